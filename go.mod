@@ -1,0 +1,3 @@
+module github.com/specopt/specopt
+
+go 1.26
