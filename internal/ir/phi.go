@@ -1,0 +1,58 @@
+package ir
+
+import "slices"
+
+// IncomingBlocks returns the block that each operand of a phi comes from. These
+// are not uses of the blocks. The slice is valid until the phi changes.
+func (v *Value) IncomingBlocks() []*Block { return v.asPhi().blocks[:len(v.ops)] }
+
+// IncomingBlock returns the block that operand i of a phi comes from.
+func (v *Value) IncomingBlock(i int) *Block { return v.asPhi().blocks[i] }
+
+// SetIncomingBlock sets the block that operand i of a phi comes from.
+func (v *Value) SetIncomingBlock(i int, b *Block) { v.asPhi().blocks[i] = b }
+
+// IncomingIndex returns the first operand that comes from b, or -1. It searches.
+func (v *Value) IncomingIndex(b *Block) int { return slices.Index(v.IncomingBlocks(), b) }
+
+// IncomingFor returns the value that comes from b, or nil. It searches.
+func (v *Value) IncomingFor(b *Block) *Value {
+	if i := v.IncomingIndex(b); i >= 0 {
+		return v.ops[i].value
+	}
+	return nil
+}
+
+// AddIncoming adds an entry to a phi.
+func (v *Value) AddIncoming(x *Value, from *Block) {
+	v.asPhi().blocks = append(v.IncomingBlocks(), from)
+	v.AddOperand(x)
+}
+
+// RemoveIncoming removes entry i of a phi, and puts the last entry in its place.
+func (v *Value) RemoveIncoming(i int) {
+	blocks := v.IncomingBlocks()
+	blocks[i] = blocks[len(blocks)-1]
+	v.asPhi().blocks = blocks[:len(blocks)-1]
+	v.RemoveOperand(i)
+}
+
+// ReplaceIncomingBlock makes the phis of b take from to what they took from old.
+func (b *Block) ReplaceIncomingBlock(old, to *Block) {
+	for phi := range b.Phis() {
+		for i, from := range phi.IncomingBlocks() {
+			if from == old {
+				phi.SetIncomingBlock(i, to)
+			}
+		}
+	}
+}
+
+// Block returns where the value is needed: the user's block, or for a phi the
+// block that the value comes from.
+func (u *Use) Block() *Block {
+	if u.user.op == OpPhi {
+		return u.user.IncomingBlock(u.Index())
+	}
+	return u.user.block
+}

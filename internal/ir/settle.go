@@ -1,0 +1,167 @@
+package ir
+
+// Readers and cloners build nodes that refer to each other in any order:
+// Reserve hands out the handles, Fill gives them content, perhaps in parallel,
+// and Settle merges those that turn out equal. Until then, only other reserved
+// nodes may hold the handles.
+
+type settleState uint8
+
+const (
+	settled  settleState = iota
+	filled               // waits for Settle
+	visiting             // its operands are being settled
+	onCycle              // visiting, and an operand already holds its handle
+)
+
+// Reserve returns the first of n consecutive handles for nodes, or for locations.
+func (m *Module) Reserve(n int, locations bool) MD {
+	if locations {
+		return MD(m.md.locations.reserve(n))<<tagBits | locationTag
+	}
+	return MD(m.md.nodes.reserve(n)) << tagBits
+}
+
+// Plus returns the i-th handle after h, among those reserved together.
+func (h MD) Plus(i int) MD { return h + MD(i)<<tagBits }
+
+// FillNode gives a reserved handle its content. It keeps the slices of n.
+func (m *Module) FillNode(h MD, n Node) {
+	n.state, n.same = filled, 0
+	*m.Node(h) = n
+}
+
+// FillLocation gives a reserved handle its content.
+func (m *Module) FillLocation(h MD, l Location, distinct bool) {
+	*m.md.locations.at(h.index()) = locationEntry{Location: l, distinct: distinct, state: filled}
+}
+
+// Settle finishes all filled nodes that handles lead to, operands first, and
+// replaces each element of handles by its final handle. Several goroutines may
+// settle at once, if none reaches another's unsettled nodes.
+func (m *Module) Settle(handles []MD) {
+	if len(handles) > 1<<10 {
+		m.md.unique.expect(len(handles))
+	}
+	s := settler{m: m}
+	for i, h := range handles {
+		handles[i] = s.finish(h)
+	}
+	// Distinct nodes need no operands to be told apart, and so break most cycles.
+	for i := 0; i < len(s.distinct); i++ {
+		for k := 0; ; k++ {
+			ref := s.operand(s.distinct[i], k)
+			if ref == nil {
+				break
+			}
+			*ref = s.finish(*ref)
+		}
+	}
+}
+
+type settler struct {
+	m        *Module
+	stack    []settleFrame
+	distinct []MD
+}
+
+type settleFrame struct {
+	node MD
+	next int
+}
+
+func (s *settler) operand(h MD, i int) *MD {
+	if h.IsLocation() {
+		switch l := s.m.md.locations.at(h.index()); i {
+		case 0:
+			return &l.Scope
+		case 1:
+			return &l.InlinedAt
+		}
+	} else if n := s.m.Node(h); i < len(n.Refs) {
+		return &n.Refs[i]
+	}
+	return nil
+}
+
+// enter returns the final handle of h, or else pushes h on the stack.
+func (s *settler) enter(h MD) (final MD, known bool) {
+	var (
+		state    *settleState
+		same     MD
+		distinct bool
+	)
+	switch {
+	case !h.IsNode():
+		return h, true
+	case h.IsLocation():
+		l := s.m.md.locations.at(h.index())
+		state, same, distinct = &l.state, l.same, l.distinct
+	default:
+		n := s.m.md.nodes.at(h.index())
+		state, same, distinct = &n.state, n.same, n.Distinct
+	}
+	switch {
+	case same != 0:
+		return same, true
+	case *state == visiting:
+		*state = onCycle
+	case *state == filled && distinct:
+		*state = settled
+		s.distinct = append(s.distinct, h)
+	case *state == filled:
+		*state = visiting
+		s.stack = append(s.stack, settleFrame{node: h})
+		return 0, false
+	}
+	return h, true
+}
+
+func (s *settler) finish(h MD) MD {
+	final, known := s.enter(h)
+	for !known || len(s.stack) > 0 {
+		top := len(s.stack) - 1
+		frame := s.stack[top]
+		if ref := s.operand(frame.node, frame.next); ref == nil {
+			s.stack = s.stack[:top]
+			final, known = s.leave(frame.node), true
+		} else if operand, ok := s.enter(*ref); ok {
+			*ref = operand
+			s.stack[top].next++
+		}
+	}
+	return final
+}
+
+// leave interns a node whose operands are final.
+func (s *settler) leave(h MD) MD {
+	if h.IsLocation() {
+		l := s.m.md.locations.at(h.index())
+		cyclic := l.state == onCycle
+		l.state = settled
+		if l.Scope == h || l.InlinedAt == h {
+			l.distinct = true
+		} else if final := s.m.uniqueLocation(&l.Location, func() uint32 { return uint32(h) }); final != h && !cyclic {
+			l.same = final
+			return final
+		}
+		return h
+	}
+	n := s.m.Node(h)
+	cyclic := n.state == onCycle
+	n.state = settled
+	if cyclic {
+		for _, ref := range n.Refs {
+			// A node that holds itself can equal no other.
+			n.Distinct = n.Distinct || ref == h
+		}
+	}
+	if n.Distinct {
+		return h
+	}
+	if final := s.m.uniqueNode(n, func() uint32 { return uint32(h) }); final != h && !cyclic {
+		n.same = final
+		return final
+	}
+	return h
+}
