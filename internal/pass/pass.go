@@ -1,0 +1,66 @@
+// Package pass is what the driver and the passes know of each other.
+package pass
+
+import (
+	"github.com/specopt/specopt/internal/cost"
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/remark"
+)
+
+// Info describes a pass for the pipeline's table. It has Function or Module.
+// These get the <parameters> that the pipeline gives, and refuse wrong ones.
+type Info struct {
+	Name    string
+	Summary string   // one line, for -print-passes
+	Params  []string // those it takes; one with a value ends in "=N"
+
+	// Function is called once for each worker, so the pass may keep scratch
+	// space from one function to the next.
+	Function func(params []string) (Function, error)
+	Module   func(params []string) (Module, error)
+
+	// ReadOnly passes also see optnone functions.
+	ReadOnly bool
+}
+
+// Function is a pass over one defined function. Other functions are being
+// changed meanwhile: it may read their attributes and linkage, but not their bodies.
+type Function interface{ Run(*Context) }
+
+// Module is a pass over the whole module. It must leave optnone functions alone itself.
+type Module interface{ Run(*ModuleContext) }
+
+// Settings are what the user chose for a run.
+type Settings struct {
+	Policy *cost.Policy
+
+	// CostKind is what print<cost-model> shows, as -cost-kind gave it.
+	CostKind string
+}
+
+// Context is what a pass is given for one function.
+type Context struct {
+	*Settings
+	Module *ir.Module
+	Func   *ir.Function
+	Log    *remark.Log // nil when nobody listens
+
+	// Output is for passes that print. The driver writes it in function order.
+	Output []byte
+}
+
+// ModuleContext is what a module pass is given.
+type ModuleContext struct {
+	*Settings
+	Module  *ir.Module
+	Workers int // how many goroutines the pass may use: see package parallel
+
+	Name    string // of the pass
+	Journal *remark.Journal
+	// Warn tells the user of something that does not stop the run.
+	Warn func(message string)
+}
+
+// Log returns the log for decisions about f, or with nil about global
+// variables. It is nil when nobody listens. One goroutine at a time may use each.
+func (c *ModuleContext) Log(f *ir.Function) *remark.Log { return c.Journal.Log(c.Name, f) }
