@@ -20,6 +20,7 @@ type Function struct {
 	numValues   uint32
 	numBlocks   uint32
 	arena       *Arena
+	watcher     func(*Block)
 
 	names      map[string]*Value // built when first needed
 	nameSuffix int

@@ -22,6 +22,7 @@ func (b *Block) link(v, next *Value) {
 	}
 	v.block, v.prev, v.next = b, prev, next
 	b.count++
+	b.noteChange()
 	if v.pos = low + appendGap; next != nil {
 		v.pos = low + (next.pos-low)/2
 	} else if b.value.notes != nil && v.op != OpPhi {
@@ -45,6 +46,7 @@ func (v *Value) unlink() {
 		b.last = v.prev
 	}
 	b.count--
+	b.noteChange()
 	v.block, v.prev, v.next = nil, nil, nil
 }
 

@@ -105,6 +105,7 @@ func (u *Use) Next() *Use { return u.next }
 
 // Set makes the operand v, which may be nil for a while.
 func (u *Use) Set(v *Value) {
+	u.noteChange(v)
 	if u.prev != nil {
 		*u.prev = u.next
 		if u.next != nil {
@@ -180,7 +181,7 @@ func (v *Value) AddOperand(x *Value) {
 	}
 	v.ops = v.ops[:n+1]
 	v.ops[n] = Use{user: v}
-	v.ops[n].link(x)
+	v.ops[n].Set(x)
 }
 
 // RemoveOperand takes operand i away, and puts the last one in its place.

@@ -1,0 +1,230 @@
+package simplifycfg
+
+import (
+	"math"
+
+	"github.com/specopt/specopt/internal/ir"
+)
+
+const (
+	// reach is how many edges up or down from its block a rewrite looks.
+	reach = 2
+	// A block with more edges than manyEdges on one side is wide: visiting it
+	// or its neighbours takes long.
+	manyEdges = 64
+	// After promptSweeps, wide blocks wait until nothing else is due. Otherwise
+	// a long cascade beside one would pay for its width at every step.
+	promptSweeps = 16
+)
+
+// agenda hands out blocks as repeated sweeps in layout order would, but skips
+// those around which nothing has changed since their last visit.
+type agenda struct {
+	fn      *ir.Function
+	notes   []blockNotes // by block ID
+	due     []turn       // a heap
+	sweep   int32
+	cursor  float64     // the rank from which blocks are still to come in this sweep
+	changed []*ir.Block // since the last call of next
+	waiting []*ir.Block // wide blocks
+	watcher func(*ir.Block)
+}
+
+type blockNotes struct {
+	rank                  float64 // grows along the layout; 0 for a new block
+	due, changed, waiting bool
+}
+
+type turn struct {
+	sweep int32
+	rank  float64
+	block *ir.Block
+}
+
+func (t turn) before(u turn) bool {
+	return t.sweep < u.sweep || t.sweep == u.sweep && t.rank < u.rank
+}
+
+// open makes every block of f due, and watches f until close.
+func (a *agenda) open(f *ir.Function) {
+	a.fn, a.sweep, a.cursor = f, 0, 0
+	a.notes = append(a.notes[:0], make([]blockNotes, f.NumBlockIDs())...)
+	a.due, a.changed, a.waiting = a.due[:0], a.changed[:0], a.waiting[:0]
+	for b := range f.Blocks() {
+		rank := float64(len(a.due) + 1)
+		a.notes[b.ID()] = blockNotes{rank: rank, due: true}
+		a.due = append(a.due, turn{0, rank, b})
+	}
+	if a.watcher == nil {
+		a.watcher = a.noteChange
+	}
+	f.Watch(a.watcher)
+}
+
+func (a *agenda) close() { a.fn.Watch(nil) }
+
+func (a *agenda) of(b *ir.Block) *blockNotes {
+	for b.ID() >= len(a.notes) {
+		a.notes = append(a.notes, blockNotes{})
+	}
+	return &a.notes[b.ID()]
+}
+
+func (a *agenda) noteChange(b *ir.Block) {
+	if n := a.of(b); !n.changed {
+		n.changed = true
+		a.changed = append(a.changed, b)
+	}
+}
+
+// next returns the next block to visit, or nil if none is due.
+func (a *agenda) next() *ir.Block {
+	for _, b := range a.changed {
+		if a.of(b).changed = false; b.IsPlaced() {
+			a.spread(b, reach, reach)
+		}
+	}
+	a.changed = a.changed[:0]
+	for {
+		if len(a.due) == 0 || a.due[0].sweep > a.sweep {
+			a.sweep, a.cursor = a.sweep+1, 0
+			if len(a.due) == 0 || a.sweep <= promptSweeps {
+				a.admitWaiting()
+			}
+			if len(a.due) == 0 {
+				return nil
+			}
+		}
+		b := a.pop()
+		if a.of(b).due = false; !b.IsPlaced() {
+			continue
+		}
+		// Blocks that the visit puts just after b wait for the next sweep.
+		if a.cursor = math.Inf(1); b.Next() != nil {
+			a.cursor = a.rank(b.Next())
+		}
+		return b
+	}
+}
+
+// spread makes b due, with the blocks up to so many edges above and below it.
+func (a *agenda) spread(b *ir.Block, up, down int) {
+	if a.of(b).waiting {
+		return
+	}
+	if isWide(b) {
+		a.of(b).waiting = true
+		a.waiting = append(a.waiting, b)
+		if a.sweep < promptSweeps {
+			a.schedule(b)
+		}
+		return
+	}
+	a.schedule(b)
+	if up > 0 {
+		for p := range b.Preds() {
+			a.spread(p, up-1, 0)
+		}
+	}
+	if down > 0 {
+		for s := range b.Succs() {
+			a.spread(s, 0, down-1)
+		}
+	}
+}
+
+func isWide(b *ir.Block) bool {
+	return b.NumSuccs() > manyEdges || b.CountPreds(manyEdges+1) > manyEdges
+}
+
+// admitWaiting makes the waiting blocks and their neighbours due.
+func (a *agenda) admitWaiting() {
+	for _, b := range a.waiting {
+		if a.of(b).waiting = false; !b.IsPlaced() {
+			continue
+		}
+		a.schedule(b)
+		for p := range b.Preds() {
+			if a.schedule(p); !isWide(p) {
+				for above := range p.Preds() {
+					a.schedule(above)
+				}
+			}
+		}
+		for s := range b.Succs() {
+			if a.schedule(s); !isWide(s) {
+				for below := range s.Succs() {
+					a.schedule(below)
+				}
+			}
+		}
+	}
+	a.waiting = a.waiting[:0]
+}
+
+func (a *agenda) schedule(b *ir.Block) {
+	if a.of(b).due {
+		return
+	}
+	a.of(b).due = true
+	t := turn{a.sweep, a.rank(b), b}
+	if t.rank < a.cursor {
+		t.sweep++
+	}
+	a.push(t)
+}
+
+// rank returns b's place in the layout. A run of new blocks is spaced evenly
+// between its neighbours.
+func (a *agenda) rank(b *ir.Block) float64 {
+	if a.of(b).rank != 0 {
+		return a.of(b).rank
+	}
+	first, low := b, 0.0
+	for first.Prev() != nil && a.of(first.Prev()).rank == 0 {
+		first = first.Prev()
+	}
+	if first.Prev() != nil {
+		low = a.of(first.Prev()).rank
+	}
+	end, count := first, 0
+	for ; end != nil && a.of(end).rank == 0; end = end.Next() {
+		count++
+	}
+	step := 1.0
+	if end != nil {
+		step = (a.of(end).rank - low) / float64(count+1)
+	}
+	for x := first; x != end; x = x.Next() {
+		low += step
+		a.of(x).rank = low
+	}
+	return a.of(b).rank
+}
+
+// push and pop are those of container/heap, which would box every turn.
+func (a *agenda) push(t turn) {
+	a.due = append(a.due, t)
+	i := len(a.due) - 1
+	for ; i > 0 && t.before(a.due[(i-1)/2]); i = (i - 1) / 2 {
+		a.due[i] = a.due[(i-1)/2]
+	}
+	a.due[i] = t
+}
+
+func (a *agenda) pop() *ir.Block {
+	top, n := a.due[0].block, len(a.due)-1
+	last, i := a.due[n], 0
+	for child := 1; child < n; i, child = child, 2*child+1 {
+		if child+1 < n && a.due[child+1].before(a.due[child]) {
+			child++
+		}
+		if !a.due[child].before(last) {
+			break
+		}
+		a.due[i] = a.due[child]
+	}
+	a.due[i] = last
+	a.due = a.due[:n]
+	return top
+}

@@ -1,0 +1,78 @@
+package simplifycfg
+
+import "github.com/specopt/specopt/internal/ir"
+
+// rewrite is one row of the table. Its function returns whether it changed
+// anything. It deletes no block but the one it is given: blocks that it cuts off
+// are deleted when the sweep comes to them.
+type rewrite struct {
+	on    ending  // the terminators of the blocks that it is tried on
+	needs feature // all of these must be on
+	apply func(*simplifier, *ir.Block) bool
+	then  sequel
+}
+
+// sequel says what follows a rewrite that changed something.
+type sequel uint8
+
+const (
+	tryNext sequel = iota // go on down the table
+	again                 // start again at the top
+	done                  // leave the block until the next sweep
+)
+
+// rewrites are tried in this order, which shows in the result.
+var rewrites = [...]rewrite{
+	// Any block.
+
+	// Common code above a join.
+
+	// Phis to selects.
+
+	// Jumps.
+
+	// Two-way branches that compare values.
+
+	// Two-way branches.
+
+	// Switches and indirect branches.
+
+	// Exits.
+}
+
+// ending is a set of kinds of terminator.
+type ending uint8
+
+const (
+	onJump ending = 1 << iota
+	onBranch
+	onSwitch
+	onIndirectBr
+	onResume
+	onCleanupRet
+	onUnreachable
+	onOther
+
+	onAny = ^ending(0)
+)
+
+func endingOf(b *ir.Block) ending {
+	switch t := b.Last(); t.Op() {
+	case ir.OpBr:
+		if t.IsJump() {
+			return onJump
+		}
+		return onBranch
+	case ir.OpSwitch:
+		return onSwitch
+	case ir.OpIndirectBr:
+		return onIndirectBr
+	case ir.OpResume:
+		return onResume
+	case ir.OpCleanupRet:
+		return onCleanupRet
+	case ir.OpUnreachable:
+		return onUnreachable
+	}
+	return onOther
+}

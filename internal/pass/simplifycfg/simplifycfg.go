@@ -1,0 +1,99 @@
+// Package simplifycfg tidies a function's control flow, and turns small
+// branches into straight code:
+//
+//	  br i1 %c, label %arm, label %join
+//	arm:                                        %m = add i32 %x, 1
+//	  %m = add i32 %x, 1                   =>   %r = select i1 %c, i32 %m, i32 %x
+//	  br label %join
+//	join:
+//	  %r = phi i32 [ %m, %arm ], [ %x, %head ]
+//
+// The driver sweeps the blocks in layout order until nothing changes, and tries
+// the table in rewrites.go on each. Later sweeps visit only the blocks near a
+// change, which the IR reports by itself: see agenda.go.
+//
+// It needs no analysis of the whole function but the list of loop headers.
+package simplifycfg
+
+import (
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/pass"
+	"github.com/specopt/specopt/internal/remark"
+)
+
+// Info describes the pass.
+var Info = pass.Info{
+	Name:    "simplifycfg",
+	Summary: "tidy control flow, and turn small branches into selects",
+	Params:  paramNames(),
+	Function: func(params []string) (pass.Function, error) {
+		opts, err := parseOptions(params)
+		return &simplifier{params: opts}, err
+	},
+}
+
+// simplifier is the state of one worker. Its tables are reused from function to function.
+type simplifier struct {
+	*pass.Context
+	params options // as the pipeline gives them
+	opts   options // in force for this function
+	agenda agenda
+	// fuel bounds the number of rewrites, so that the pass ends even if two of them undo each other.
+	fuel    int
+	entries phiIndex
+}
+
+// Run simplifies one function.
+func (s *simplifier) Run(c *pass.Context) {
+	s.Context = c
+	s.opts = s.params.resolve(c.Policy, c.Func)
+	s.fuel = fuelFor(c.Func)
+	s.agenda.open(c.Func)
+	defer s.agenda.close()
+	clear(s.entries)
+	s.sweep()
+}
+
+// fuelFor is far more than a function needs: most take under one rewrite for each instruction.
+func fuelFor(f *ir.Function) int {
+	size := 0
+	for b := range f.Blocks() {
+		size += b.Len() + b.NumSuccs()
+	}
+	return 256 + 16*size
+}
+
+// sweep visits blocks until none is due.
+func (s *simplifier) sweep() {
+	for b := s.agenda.next(); b != nil && s.fuel > 0; b = s.agenda.next() {
+		for s.visit(b) && s.fuel > 0 {
+		}
+	}
+}
+
+// visit tries the table on b, and reports whether to try it again at once.
+func (s *simplifier) visit(b *ir.Block) bool {
+	end := endingOf(b)
+	for i := range rewrites {
+		r := &rewrites[i]
+		if r.on&end == 0 || !s.opts.has(r.needs) || !r.apply(s, b) {
+			continue
+		}
+		s.fuel--
+		if r.then != tryNext || !b.IsPlaced() {
+			return r.then == again && b.IsPlaced()
+		}
+		end = endingOf(b)
+	}
+	return false
+}
+
+// decide records a transformation for which no cost is weighed, and returns
+// whether to make it. A rewrite calls it, or cost.Decide, just before its first edit.
+func (s *simplifier) decide(rule *remark.Rule, at *ir.Value) bool { return s.Log.Apply(rule, at) }
+
+// refuse records a bet that is not safe, and returns false for the rewrite to return.
+func (s *simplifier) refuse(rule *remark.Rule, at, culprit *ir.Value, reason string) bool {
+	s.Log.Refuse(rule, at, culprit, reason)
+	return false
+}
