@@ -142,6 +142,7 @@ func (m *Module) RemoveAttrsFunc(s *AttrSet, remove func(Attr) bool) *AttrSet {
 type AttrList struct {
 	fn, result *AttrSet
 	params     []*AttrSet
+	id         int
 }
 
 // AttrList returns the list made of the given sets.
@@ -158,8 +159,14 @@ func (m *Module) AttrList(fn, result *AttrSet, params []*AttrSet) *AttrList {
 	}
 	return m.attrLists.intern(h,
 		func(l *AttrList) bool { return l.fn == fn && l.result == result && slices.Equal(l.params, params) },
-		func() *AttrList { return &AttrList{fn, result, clone(params)} })
+		func() *AttrList { return &AttrList{fn, result, clone(params), int(m.numAttrLists.Add(1) - 1)} })
 }
+
+// ID returns a number below Module.NumAttrLists, for side tables.
+func (l *AttrList) ID() int { return l.id }
+
+// NumAttrLists returns a bound on the IDs of attribute lists.
+func (m *Module) NumAttrLists() int { return int(m.numAttrLists.Load()) }
 
 // Fn returns the attributes of the function as a whole.
 func (l *AttrList) Fn() *AttrSet {

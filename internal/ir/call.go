@@ -154,7 +154,7 @@ type Asm struct {
 
 // InlineAsm returns assembly as a value that can be called with the given function type.
 func (m *Module) InlineAsm(t *Type, asm Asm) *Value {
-	return m.constants.intern(hashPointer(hasher(OpInlineAsm), t).text(asm.Text).text(asm.Constraints),
+	return m.internConstant(hashPointer(hasher(OpInlineAsm), t).text(asm.Text).text(asm.Constraints),
 		func(v *Value) bool { return v.op == OpInlineAsm && v.elem == t && v.asAsm().asm == asm },
 		func() *Value { return &(&asmValue{Value{op: OpInlineAsm, typ: Ptr, elem: t}, asm}).Value })
 }

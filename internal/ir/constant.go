@@ -11,12 +11,23 @@ import (
 // aggregate of zeros is OpZero, one of undef or poison is OpUndef or OpPoison,
 // and an array of common numbers is OpData. Element hides the difference.
 
+func (m *Module) internConstant(h hasher, matches func(*Value) bool, create func() *Value) *Value {
+	return m.constants.intern(h, matches, func() *Value {
+		c := create()
+		c.id = m.numConstants.Add(1) - 1
+		return c
+	})
+}
+
+// NumConstantIDs returns a bound on the IDs of inline assembly and of constants other than globals.
+func (m *Module) NumConstantIDs() int { return int(m.numConstants.Load()) }
+
 func (m *Module) number(op Op, t *Type, bits apint.Int) *Value {
 	h := hashPointer(0, t).word(bits.Uint64())
 	for i := 1; i*64 < bits.Width(); i++ {
 		h = h.word(bits.Word(i))
 	}
-	return m.constants.intern(h,
+	return m.internConstant(h,
 		func(v *Value) bool { return v.op == op && v.typ == t && v.asNumber().bits.Eq(bits) },
 		func() *Value { return &(&numberValue{Value{op: op, typ: t}, bits}).Value })
 }
@@ -56,7 +67,7 @@ func (m *Module) Float64(x float64) *Value {
 
 // compound interns a constant that its opcode, type and operands determine.
 func (m *Module) compound(op Op, t *Type, operands ...*Value) *Value {
-	return m.constants.intern(hashOperands(hashPointer(hasher(op), t), operands),
+	return m.internConstant(hashOperands(hashPointer(hasher(op), t), operands),
 		func(v *Value) bool { return v.op == op && v.typ == t && v.hasOperands(operands) },
 		func() *Value { return &Value{op: op, typ: t, ops: constantOperands(operands)} })
 }
@@ -164,7 +175,7 @@ func (m *Module) Data(t *Type, bytes string) *Value {
 	if zeros == len(bytes) {
 		return m.Zero(t)
 	}
-	return m.constants.intern(hashPointer(0, t).text(bytes),
+	return m.internConstant(hashPointer(0, t).text(bytes),
 		func(v *Value) bool { return v.op == OpData && v.typ == t && v.asData().bytes == bytes },
 		func() *Value { return &(&dataValue{Value{op: OpData, typ: t}, bytes}).Value })
 }

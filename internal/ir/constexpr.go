@@ -33,7 +33,7 @@ func (m *Module) Expr(e Expr) *Value {
 		return plain
 	}
 	h := hashOperands(hashPointer(hashPointer(hasher(e.Op), e.Type), e.ElemType), e.Operands)
-	return m.constants.intern(h, func(v *Value) bool {
+	return m.internConstant(h, func(v *Value) bool {
 		return v.op == OpConstExpr && v.ExprOp() == e.Op && v.typ == e.Type && v.flags == e.Flags && v.elem == e.ElemType &&
 			v.hasOperands(e.Operands) && slices.EqualFunc(v.InRange(), e.InRange, apint.Int.Eq)
 	}, func() *Value {

@@ -55,6 +55,9 @@ type FieldSpec struct {
 	Slot    uint8
 	Rules   FieldRules
 	Default uint64
+	// At is the field's operand in a bitcode record. A field that shares its operand
+	// with others takes Bits bits of it, from bit Shift up.
+	At, Shift, Bits uint8
 }
 
 // Schema describes one kind of node.
@@ -62,12 +65,16 @@ type Schema struct {
 	Name             string
 	Fields           []FieldSpec // in the order of the text
 	NumRefs, NumInts int
-	position         [NumFields]uint8 // in Fields, plus one
+	// Code names the bitcode record. Its first operand has the bits of Version, and 1 if the node is distinct.
+	Code, Version uint8
+	NumOperands   int              // of the record
+	position      [NumFields]uint8 // in Fields, plus one
 }
 
-func (s *Schema) define(name string, fields []FieldSpec) {
-	s.Name, s.Fields = name, fields
+func (s *Schema) define(name string, code, version uint8, fields []FieldSpec) {
+	s.Name, s.Fields, s.Code, s.Version, s.NumOperands = name, fields, code, version, 1
 	for i := range fields {
+		s.NumOperands = max(s.NumOperands, int(fields[i].At)+1)
 		s.position[fields[i].Field] = uint8(i + 1)
 		if fields[i].Class.IsRef() {
 			s.NumRefs++

@@ -36,6 +36,14 @@ func (h MD) IsConstant() bool { return h.tag() == constantTag }
 // NodeID returns a number below Module.NumNodeIDs for a node or location.
 func (h MD) NodeID() int { return int(h>>tagBits<<1 | h&1) }
 
+// LeafID returns a number below Module.NumLeafIDs for a string or a constant.
+func (h MD) LeafID() int { return h.NodeID() }
+
+// NumLeafIDs returns a bound on MD.LeafID.
+func (m *Module) NumLeafIDs() int {
+	return 2 * int(max(m.md.strings.items.count.Load(), m.md.constants.items.count.Load())+1)
+}
+
 // Node is a tuple or a debug-info node other than a location. Its kind's Schema
 // says what the Refs and Ints mean. Only a distinct node may be changed.
 type Node struct {
@@ -221,7 +229,7 @@ func (m *Module) MDLocation(l Location, distinct bool) MD {
 
 // MetadataValue returns metadata as the argument of a call.
 func (m *Module) MetadataValue(h MD) *Value {
-	return m.constants.intern(hasher(OpMetadata).word(0).word(uint64(h)),
+	return m.internConstant(hasher(OpMetadata).word(0).word(uint64(h)),
 		func(v *Value) bool { return v.op == OpMetadata && v.loc == h },
 		func() *Value { return &(&metadataValue{Value: Value{op: OpMetadata, typ: Metadata, loc: h}}).Value })
 }

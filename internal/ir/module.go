@@ -33,14 +33,17 @@ type Module struct {
 	structs                    map[string]*Type
 	structSuffix               int
 
-	types       interner[*Type]
-	constants   interner[*Value]
-	attrSets    interner[*AttrSet]
-	numAttrSets atomic.Uint32
-	attrLists   interner[*AttrList]
-	mdKinds     nameTable
-	syncScopes  nameTable
-	md          metadataTables
+	types        interner[*Type]
+	constants    interner[*Value]
+	attrSets     interner[*AttrSet]
+	numAttrSets  atomic.Uint32
+	numAttrLists atomic.Uint32
+	numTypes     atomic.Uint32
+	numConstants atomic.Uint32
+	attrLists    interner[*AttrList]
+	mdKinds      nameTable
+	syncScopes   nameTable
+	md           metadataTables
 }
 
 // NewModule returns an empty module with the default data layout.

@@ -204,7 +204,7 @@ func (b *Block) ReplaceUses(with *Block) {
 
 // NewBlockAddress returns a blockaddress for a block of f that BindAddress names later.
 func (f *Function) NewBlockAddress() *Value {
-	c := &addressValue{Value: Value{op: OpBlockAddress, typ: f.value.typ}}
+	c := &addressValue{Value: Value{op: OpBlockAddress, typ: f.value.typ, id: f.module.numConstants.Add(1) - 1}}
 	c.ops = []Use{{value: &f.value}}
 	return &c.Value
 }

@@ -53,29 +53,40 @@ type Type struct {
 	name       string
 	layout     atomic.Pointer[StructLayout]
 	traits     atomic.Uint32
+	id         uint32
 }
 
 // The types that all modules share.
 var (
-	Void     = &Type{kind: VoidKind}
-	Half     = &Type{kind: HalfKind, n: 16}
-	BFloat   = &Type{kind: BFloatKind, n: 16}
-	Float    = &Type{kind: FloatKind, n: 32}
-	Double   = &Type{kind: DoubleKind, n: 64}
-	X86FP80  = &Type{kind: X86FP80Kind, n: 80}
-	FP128    = &Type{kind: FP128Kind, n: 128}
-	PPCFP128 = &Type{kind: PPCFP128Kind, n: 128}
-	Label    = &Type{kind: LabelKind}
-	Metadata = &Type{kind: MetadataKind}
-	X86AMX   = &Type{kind: X86AMXKind}
-	Token    = &Type{kind: TokenKind}
-	I1       = &Type{kind: IntKind, n: 1}
-	I8       = &Type{kind: IntKind, n: 8}
-	I16      = &Type{kind: IntKind, n: 16}
-	I32      = &Type{kind: IntKind, n: 32}
-	I64      = &Type{kind: IntKind, n: 64}
-	Ptr      = &Type{kind: PointerKind}
+	Void     = &Type{id: 0, kind: VoidKind}
+	Half     = &Type{id: 1, kind: HalfKind, n: 16}
+	BFloat   = &Type{id: 2, kind: BFloatKind, n: 16}
+	Float    = &Type{id: 3, kind: FloatKind, n: 32}
+	Double   = &Type{id: 4, kind: DoubleKind, n: 64}
+	X86FP80  = &Type{id: 5, kind: X86FP80Kind, n: 80}
+	FP128    = &Type{id: 6, kind: FP128Kind, n: 128}
+	PPCFP128 = &Type{id: 7, kind: PPCFP128Kind, n: 128}
+	Label    = &Type{id: 8, kind: LabelKind}
+	Metadata = &Type{id: 9, kind: MetadataKind}
+	X86AMX   = &Type{id: 10, kind: X86AMXKind}
+	Token    = &Type{id: 11, kind: TokenKind}
+	I1       = &Type{id: 12, kind: IntKind, n: 1}
+	I8       = &Type{id: 13, kind: IntKind, n: 8}
+	I16      = &Type{id: 14, kind: IntKind, n: 16}
+	I32      = &Type{id: 15, kind: IntKind, n: 32}
+	I64      = &Type{id: 16, kind: IntKind, n: 64}
+	Ptr      = &Type{id: 17, kind: PointerKind}
 )
+
+const numSharedTypes = 18
+
+// ID returns a number below Module.NumTypeIDs, for side tables.
+func (t *Type) ID() int { return int(t.id) }
+
+// NumTypeIDs returns a bound on the IDs of types.
+func (m *Module) NumTypeIDs() int { return numSharedTypes + int(m.numTypes.Load()) }
+
+func (m *Module) newTypeID() uint32 { return numSharedTypes + m.numTypes.Add(1) - 1 }
 
 type typeKey struct {
 	kind           TypeKind
@@ -101,7 +112,7 @@ func (m *Module) internType(k typeKey) *Type {
 		return t.kind == k.kind && t.n == k.n && t.packed == k.packed && t.varArg == k.varArg &&
 			t.name == k.name && slices.Equal(t.elems, k.elems) && slices.Equal(t.ints, k.ints)
 	}, func() *Type {
-		return &Type{kind: k.kind, packed: k.packed, varArg: k.varArg, n: k.n, name: own(k.name),
+		return &Type{id: m.newTypeID(), kind: k.kind, packed: k.packed, varArg: k.varArg, n: k.n, name: own(k.name),
 			elems: clone(k.elems), ints: clone(k.ints), hasStructs: slices.ContainsFunc(k.elems, (*Type).HasIdentifiedStruct)}
 	})
 }
@@ -177,7 +188,7 @@ func (m *Module) TargetType(name string, types []*Type, ints []uint32) *Type {
 // NewStruct returns a new opaque struct, in a serial step. A name that is taken
 // gets a suffix, and a struct without a name is printed with a number.
 func (m *Module) NewStruct(name string) *Type {
-	t := &Type{kind: StructKind, identified: true, opaque: true, hasStructs: true}
+	t := &Type{id: m.newTypeID(), kind: StructKind, identified: true, opaque: true, hasStructs: true}
 	if name != "" {
 		t.name = name
 		for ; m.structs[t.name] != nil; m.structSuffix++ {

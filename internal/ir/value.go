@@ -54,8 +54,9 @@ func (v *Value) Type() *Type { return v.typ }
 func (v *Value) MutateType(t *Type) { v.typ = t }
 
 // ID returns a small number for side tables. Instructions and arguments are
-// below Function.NumValueIDs, blocks below Function.NumBlockIDs, and globals
-// below Module.NumGlobalIDs. An ID is never given out twice. Constants have none.
+// below Function.NumValueIDs, blocks below Function.NumBlockIDs, globals below
+// Module.NumGlobalIDs, and other constants below Module.NumConstantIDs. An ID is
+// never given out twice.
 func (v *Value) ID() int { return int(v.id) }
 
 // IsInstr reports whether v is an instruction.
