@@ -5,6 +5,7 @@ import (
 	"github.com/specopt/specopt/internal/cost"
 	"github.com/specopt/specopt/internal/ir"
 	"github.com/specopt/specopt/internal/remark"
+	"github.com/specopt/specopt/internal/target"
 )
 
 // Info describes a pass for the pipeline's table. It has Function or Module.
@@ -43,6 +44,7 @@ type Context struct {
 	*Settings
 	Module *ir.Module
 	Func   *ir.Function
+	Target *target.Target
 	Log    *remark.Log // nil when nobody listens
 
 	// Output is for passes that print. The driver writes it in function order.
@@ -53,6 +55,7 @@ type Context struct {
 type ModuleContext struct {
 	*Settings
 	Module  *ir.Module
+	Machine *target.Machine
 	Workers int // how many goroutines the pass may use: see package parallel
 
 	Name    string // of the pass
