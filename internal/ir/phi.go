@@ -12,10 +12,36 @@ func (v *Value) IncomingBlock(i int) *Block { return v.asPhi().blocks[i] }
 // SetIncomingBlock sets the block that operand i of a phi comes from.
 func (v *Value) SetIncomingBlock(i int, b *Block) { v.asPhi().blocks[i] = b }
 
-// IncomingIndex returns the first operand that comes from b, or -1. It searches.
-func (v *Value) IncomingIndex(b *Block) int { return slices.Index(v.IncomingBlocks(), b) }
+// widePhi is the number of entries above which a phi remembers where they are.
+const widePhi = 64
 
-// IncomingFor returns the value that comes from b, or nil. It searches.
+// IncomingIndex returns an operand that comes from b, or -1. Finding each entry
+// of a wide phi takes linear time in all, but finding none takes a whole search.
+func (v *Value) IncomingIndex(b *Block) int {
+	phi, blocks := v.asPhi(), v.IncomingBlocks()
+	if len(blocks) <= widePhi {
+		return slices.Index(blocks, b)
+	}
+	if i, ok := phi.hints[b]; ok && i < len(blocks) && blocks[i] == b {
+		return i
+	}
+	// New entries are at the end.
+	found := len(blocks) - 1
+	for found >= 0 && blocks[found] != b {
+		found--
+	}
+	if found >= 0 {
+		if phi.hints == nil {
+			phi.hints = map[*Block]int{}
+		}
+		for i := len(blocks) - 1; i >= found; i-- {
+			phi.hints[blocks[i]] = i
+		}
+	}
+	return found
+}
+
+// IncomingFor returns the value that comes from b, or nil.
 func (v *Value) IncomingFor(b *Block) *Value {
 	if i := v.IncomingIndex(b); i >= 0 {
 		return v.ops[i].value
@@ -33,6 +59,9 @@ func (v *Value) AddIncoming(x *Value, from *Block) {
 func (v *Value) RemoveIncoming(i int) {
 	blocks := v.IncomingBlocks()
 	blocks[i] = blocks[len(blocks)-1]
+	if hints := v.asPhi().hints; hints != nil {
+		hints[blocks[i]] = i
+	}
 	v.asPhi().blocks = blocks[:len(blocks)-1]
 	v.RemoveOperand(i)
 }

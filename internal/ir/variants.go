@@ -54,6 +54,7 @@ type callValue struct {
 type phiValue struct {
 	Value
 	blocks []*Block
+	hints  map[*Block]int // where the entries of a wide phi were last seen
 }
 
 type indexedValue struct {

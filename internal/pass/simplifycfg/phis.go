@@ -2,42 +2,9 @@ package simplifycfg
 
 import "github.com/specopt/specopt/internal/ir"
 
-// phiIndex remembers where the entries of wide phis were last seen. It is never
-// told of edits: each answer is checked, and a stale one is searched for again.
-type phiIndex map[phiEntry]int
+func (s *simplifier) entryIndex(phi *ir.Value, pred *ir.Block) int { return phi.IncomingIndex(pred) }
 
-type phiEntry struct {
-	phi  *ir.Value
-	from *ir.Block
-}
-
-// entryIndex returns an entry of phi that comes from a predecessor, which must have one.
-func (s *simplifier) entryIndex(phi *ir.Value, pred *ir.Block) int {
-	blocks := phi.IncomingBlocks()
-	if len(blocks) <= manyEdges {
-		return phi.IncomingIndex(pred)
-	}
-	if i, ok := s.entries[phiEntry{phi, pred}]; ok && i < len(blocks) && blocks[i] == pred {
-		return i
-	}
-	if s.entries == nil {
-		s.entries = phiIndex{}
-	}
-	// New entries are at the end, and a removal moves the last one into the gap.
-	// So search from the end, and remember everything on the way.
-	for i := len(blocks) - 1; i >= 0; i-- {
-		s.entries[phiEntry{phi, blocks[i]}] = i
-		if blocks[i] == pred {
-			return i
-		}
-	}
-	return -1
-}
-
-// incoming returns the value that phi takes from a predecessor.
-func (s *simplifier) incoming(phi *ir.Value, pred *ir.Block) *ir.Value {
-	return phi.Operand(s.entryIndex(phi, pred))
-}
+func (s *simplifier) incoming(phi *ir.Value, pred *ir.Block) *ir.Value { return phi.IncomingFor(pred) }
 
 // phisAgreeAt reports whether each phi of join takes the same value from two of its predecessors.
 func (s *simplifier) phisAgreeAt(join, a, b *ir.Block) bool {

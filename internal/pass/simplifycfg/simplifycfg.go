@@ -39,8 +39,7 @@ type simplifier struct {
 	opts   options // in force for this function
 	agenda agenda
 	// fuel bounds the number of rewrites, so that the pass ends even if two of them undo each other.
-	fuel    int
-	entries phiIndex
+	fuel int
 }
 
 // Run simplifies one function.
@@ -50,7 +49,6 @@ func (s *simplifier) Run(c *pass.Context) {
 	s.fuel = fuelFor(c.Func)
 	s.agenda.open(c.Func)
 	defer s.agenda.close()
-	clear(s.entries)
 	s.sweep()
 }
 
