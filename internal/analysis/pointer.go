@@ -61,7 +61,11 @@ func stripOffsets(l *ir.Layout, p *ir.Value, least, most int64) (base *ir.Value,
 	return p, offset
 }
 
-// constantOffset returns what a getelementptr adds to its base, modulo 2^64.
+// ConstantOffset returns what a getelementptr adds to its base, modulo 2^64, if that is a constant.
+func ConstantOffset(l *ir.Layout, gep *ir.Value) (offset int64, ok bool) {
+	return constantOffset(l, gep, math.MinInt64, math.MaxInt64)
+}
+
 func constantOffset(l *ir.Layout, gep *ir.Value, least, most int64) (offset int64, ok bool) {
 	t := gep.ElemType()
 	if t.IsScalable() || l.IndexBits(gep.Type().AddrSpace()) > 64 {
