@@ -37,7 +37,7 @@ type Policy struct {
 
 	TypePromotion struct{}
 
-	SpecPhis struct{}
+	SpecPhis struct{ MaxNetCost, MaxEdgeRise Knob }
 
 	IfConvert struct{}
 }
@@ -91,6 +91,8 @@ func (p *Policy) Controls() []Control {
 		// typepromotion
 
 		// spec-phis
+		{&p.SpecPhis.MaxNetCost, "spec-phis-max-net-cost", number, 0, 0, "most by which the copies of a phi's users may outweigh the saving"},
+		{&p.SpecPhis.MaxEdgeRise, "spec-phis-max-edge-rise", number, 0, 0, "most by which a constant may cost more in the users than in a register"},
 
 		// if-convert
 	}

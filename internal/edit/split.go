@@ -28,8 +28,7 @@ func CanSplitEdge(from, to *ir.Block) bool {
 func SplitEdge(from *ir.Block, i int) *ir.Block {
 	term := from.Last()
 	to := term.Succ(i)
-	middle := from.Func().AddBlock(from.Name()+"."+to.Name()+"_crit_edge", from.Next())
-	ir.AtEnd(middle).Jump(to).SetLoc(term.Loc())
+	middle := edgeBlock(from, to)
 	term.SetSucc(i, middle)
 	for phi := range to.Phis() {
 		phi.SetIncomingBlock(phi.IncomingIndex(from), middle)

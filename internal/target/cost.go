@@ -1,7 +1,6 @@
 package target
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/specopt/specopt/internal/ir"
@@ -25,12 +24,10 @@ var kindNames = [NumKinds]string{"throughput", "code-size", "latency", "size-lat
 // String returns the name that -cost-kind takes.
 func (k Kind) String() string { return kindNames[k] }
 
-// ParseKind is the inverse of String.
-func ParseKind(name string) (Kind, error) {
-	if k := slices.Index(kindNames[:], name); k >= 0 {
-		return Kind(k), nil
-	}
-	return 0, fmt.Errorf("no kind of cost is named %q", name)
+// ParseKind is the inverse of String. For any other name it returns Throughput and false.
+func ParseKind(name string) (Kind, bool) {
+	k := slices.Index(kindNames[:], name)
+	return Kind(max(k, 0)), k >= 0
 }
 
 // Landmarks on the scale of costs.
