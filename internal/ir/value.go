@@ -195,6 +195,15 @@ func (v *Value) RemoveOperand(i int) {
 	v.ops = v.ops[:last]
 }
 
+// SwapOperands exchanges two operands. Each keeps its place in its use list.
+func (v *Value) SwapOperands(i, j int) {
+	var spare Use
+	v.ops[i].moveTo(&spare)
+	v.ops[j].moveTo(&v.ops[i])
+	spare.moveTo(&v.ops[j])
+	v.block.noteChange()
+}
+
 // DropOperands makes an instruction use nothing, so that a group of
 // instructions that use each other can be erased.
 func (v *Value) DropOperands() {

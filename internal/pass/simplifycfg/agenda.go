@@ -33,6 +33,7 @@ type agenda struct {
 type blockNotes struct {
 	rank                  float64 // grows along the layout; 0 for a new block
 	due, changed, waiting bool
+	scanned               bool // by prune, since its last change
 }
 
 type turn struct {
@@ -71,10 +72,19 @@ func (a *agenda) of(b *ir.Block) *blockNotes {
 }
 
 func (a *agenda) noteChange(b *ir.Block) {
-	if n := a.of(b); !n.changed {
+	n := a.of(b)
+	if n.scanned = false; !n.changed {
 		n.changed = true
 		a.changed = append(a.changed, b)
 	}
+}
+
+// needsScan reports whether b has changed since this was last asked.
+func (a *agenda) needsScan(b *ir.Block) bool {
+	n := a.of(b)
+	needed := !n.scanned
+	n.scanned = true
+	return needed
 }
 
 // next returns the next block to visit, or nil if none is due.

@@ -44,3 +44,12 @@ func hasEdge(from, to *ir.Block) bool {
 	}
 	return false
 }
+
+// setIncoming sets what phi takes on every edge from pred.
+func setIncoming(phi *ir.Value, pred *ir.Block, v *ir.Value) {
+	for i, from := range phi.IncomingBlocks() {
+		if from == pred {
+			phi.SetOperand(i, v)
+		}
+	}
+}

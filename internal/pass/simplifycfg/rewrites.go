@@ -24,20 +24,40 @@ const (
 // rewrites are tried in this order, which shows in the result.
 var rewrites = [...]rewrite{
 	// Any block.
+	{onAny, always, (*simplifier).deleteOrphan, done},
+	{onBranch | onSwitch | onIndirectBr, always, (*simplifier).foldTerminator, tryNext},
+	{onAny, always, (*simplifier).mergeTwinPhis, tryNext},
+	{onAny, always, (*simplifier).cutUndefinedEdges, again},
+	{onAny, always, (*simplifier).mergeIntoPredecessor, done},
 
 	// Common code above a join.
 
 	// Phis to selects.
+	{onAny, speculateBlocks, (*simplifier).phisToSelects, done},
 
 	// Jumps.
+	{onJump, always, (*simplifier).bypassEmpty, done},
+	{onJump, always, (*simplifier).mergeTwinLandingPad, done},
 
 	// Two-way branches that compare values.
 
 	// Two-way branches.
+	{onBranch, simplifyCondBranch, (*simplifier).settleImplied, again},
+	{onBranch, simplifyCondBranch | speculateBlocks, (*simplifier).foldIntoCommonDest, again},
+	{onBranch, simplifyCondBranch | speculateBlocks, (*simplifier).speculateArm, again},
+	{onBranch, simplifyCondBranch, (*simplifier).threadKnownEdges, again},
+	{onBranch, simplifyCondBranch, (*simplifier).widenGuard, again},
+	{onBranch, simplifyCondBranch, (*simplifier).mergeBareBranch, again},
+	{onBranch, simplifyCondBranch, (*simplifier).mergeStores, again},
+	{onBranch, simplifyCondBranch, (*simplifier).mergeCrossedBranches, again},
 
 	// Switches and indirect branches.
 
 	// Exits.
+	{onResume, always, (*simplifier).dropIdleLandingPads, done},
+	{onCleanupRet, always, (*simplifier).mergeCleanups, done},
+	{onCleanupRet, always, (*simplifier).dropIdleCleanup, done},
+	{onUnreachable, always, (*simplifier).retreatFromUnreachable, done},
 }
 
 // ending is a set of kinds of terminator.

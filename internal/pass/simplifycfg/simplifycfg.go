@@ -16,6 +16,9 @@
 package simplifycfg
 
 import (
+	"hash/maphash"
+
+	"github.com/specopt/specopt/internal/analysis"
 	"github.com/specopt/specopt/internal/ir"
 	"github.com/specopt/specopt/internal/pass"
 	"github.com/specopt/specopt/internal/remark"
@@ -28,7 +31,7 @@ var Info = pass.Info{
 	Params:  paramNames(),
 	Function: func(params []string) (pass.Function, error) {
 		opts, err := parseOptions(params)
-		return &simplifier{params: opts}, err
+		return &simplifier{params: opts, seed: maphash.MakeSeed()}, err
 	},
 }
 
@@ -39,7 +42,13 @@ type simplifier struct {
 	opts   options // in force for this function
 	agenda agenda
 	// fuel bounds the number of rewrites, so that the pass ends even if two of them undo each other.
-	fuel int
+	fuel       int
+	headers    blockSet // of loops, as they were when the sweeps began
+	headerList []*ir.Block
+	reached    blockSet
+	paired     []pairing
+	seed       maphash.Seed
+	scratch
 }
 
 // Run simplifies one function.
@@ -49,7 +58,15 @@ func (s *simplifier) Run(c *pass.Context) {
 	s.fuel = fuelFor(c.Func)
 	s.agenda.open(c.Func)
 	defer s.agenda.close()
-	s.sweep()
+	s.headerList = s.headerList[:0]
+
+	s.prune()
+	s.mergeExits(ir.OpRet)
+	s.mergeExits(ir.OpResume)
+	// Sweeps can leave dead loops behind, and pruning those can leave work for more sweeps.
+	for s.sweep() && s.prune() {
+		s.fuel--
+	}
 }
 
 // fuelFor is far more than a function needs: most take under one rewrite for each instruction.
@@ -61,13 +78,37 @@ func fuelFor(f *ir.Function) int {
 	return 256 + 16*size
 }
 
-// sweep visits blocks until none is due.
-func (s *simplifier) sweep() {
+// sweep visits blocks until none is due, and reports whether it changed any.
+func (s *simplifier) sweep() bool {
+	s.findLoopHeaders()
+	before := s.fuel
 	for b := s.agenda.next(); b != nil && s.fuel > 0; b = s.agenda.next() {
 		for s.visit(b) && s.fuel > 0 {
 		}
 	}
+	return s.fuel < before
 }
+
+func (s *simplifier) findLoopHeaders() {
+	former := s.headerList
+	s.headers.reset()
+	if s.Func.Entry().Next() != nil {
+		for _, e := range analysis.BackEdges(s.Func) {
+			if s.headers.add(e.To) {
+				s.headerList = append(s.headerList, e.To)
+			}
+		}
+	}
+	// A block that heads a loop no more has lost its protection.
+	for _, b := range former {
+		if !s.isLoopHeader(b) {
+			s.agenda.noteChange(b)
+		}
+	}
+	s.headerList = append(s.headerList[:0], s.headerList[len(former):]...)
+}
+
+func (s *simplifier) isLoopHeader(b *ir.Block) bool { return s.headers.has(b) }
 
 // visit tries the table on b, and reports whether to try it again at once.
 func (s *simplifier) visit(b *ir.Block) bool {

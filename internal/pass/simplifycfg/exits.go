@@ -1,0 +1,58 @@
+package simplifycfg
+
+import (
+	"github.com/specopt/specopt/internal/edit"
+	"github.com/specopt/specopt/internal/intrinsic"
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/remark"
+)
+
+var ruleMergeExits = remark.Rule{Name: "merge-exits", Done: "merged the function's exits"}
+
+// mergeExits leaves the function with one ret, or with one resume. That turns an
+// early return into a join, which the other rewrites know how to treat.
+//
+//	a:                   a:           br label %common.ret
+//	  ret i32 %x    =>   b:           br label %common.ret
+//	b:                   common.ret:  %r = phi i32 [ %x, %a ], [ %y, %b ]
+//	  ret i32 %y                      ret i32 %r
+func (s *simplifier) mergeExits(op ir.Op) {
+	exits := s.valueList[:0]
+	for b := range s.Func.Blocks() {
+		if t := b.Last(); t.Op() == op && isMovableExit(t) && (len(exits) == 0 || t.SameOperation(exits[0])) {
+			exits = append(exits, t)
+		}
+	}
+	if s.valueList = exits; len(exits) < 2 || !s.decide(&ruleMergeExits, exits[0]) {
+		return
+	}
+	common := s.Func.AddBlock("common."+op.String(), exits[0].Block())
+	exit := s.Func.CloneInstr(exits[0])
+	common.Append(exit)
+	var phi *ir.Value
+	if exit.NumOperands() > 0 {
+		phi = ir.Before(exit).Phi(exit.Operand(0).Type()).Named(common.Name() + ".op")
+		phi.SetLoc(0)
+		exit.SetOperand(0, phi)
+	}
+	for _, t := range exits {
+		if phi != nil {
+			phi.AddIncoming(t.Operand(0), t.Block())
+		}
+		edit.MergeLocations(exit, t)
+		ir.Before(t).Jump(common)
+		eraseReplaced(t)
+	}
+}
+
+// isMovableExit is false for an exit that must follow its call, or whose value no phi can carry.
+func isMovableExit(t *ir.Value) bool {
+	above := t.Prev()
+	if above != nil && above.Op() == ir.OpBitCast && above.Prev() != nil && above.Prev().IsMustTail() {
+		return false
+	}
+	if above != nil && (above.IsMustTail() || above.Intrinsic() == intrinsic.ExperimentalDeoptimize) {
+		return false
+	}
+	return t.NumOperands() == 0 || t.Operand(0).Type().Kind() != ir.TokenKind
+}
