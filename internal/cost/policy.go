@@ -31,7 +31,12 @@ type Policy struct {
 		HoistCommon, HoistFaulting, SinkCommon, SpeculateUnpredictables             Knob
 	}
 
-	Switch struct{}
+	Switch struct {
+		MinDensity, MaxCasesPerResult                Knob
+		Hoist, HoistSkips, Sink, SinkPhis            Knob
+		MergeInvokes                                 Knob
+		FaultingLoads, FaultingStores, FaultingLimit Knob
+	}
 
 	FuncSpec struct{}
 
@@ -85,6 +90,16 @@ func (p *Policy) Controls() []Control {
 		{&p.SimplifyCFG.SpeculateUnpredictables, "speculate-unpredictables", onOff, 0, 0, "pay more to remove a branch marked !unpredictable"},
 
 		// simplifycfg: switches and common code
+		{&p.Switch.MinDensity, "switch-min-density", number, 40, 40, "least percentage of a table that the cases of a switch must fill"},
+		{&p.Switch.MaxCasesPerResult, "max-switch-cases-per-result", number, 16, 16, "most cases with one result in a switch that becomes a select"},
+		{&p.Switch.Hoist, "simplifycfg-hoist-common", onOff, 1, 1, "allow hoisting from sibling blocks at all"},
+		{&p.Switch.HoistSkips, "simplifycfg-hoist-common-skip-limit", number, 20, 20, "most instructions to hoist common code past"},
+		{&p.Switch.Sink, "simplifycfg-sink-common", onOff, 1, 1, "allow sinking from sibling blocks at all"},
+		{&p.Switch.SinkPhis, "simplifycfg-sink-common-max-phis", number, 1, 1, "most new phis for one sunk instruction"},
+		{&p.Switch.MergeInvokes, "simplifycfg-merge-compatible-invokes", onOff, 1, 1, "merge alike invokes when common code is sunk"},
+		{&p.Switch.FaultingLoads, "simplifycfg-hoist-loads-with-cond-faulting", onOff, 1, 1, "allow loads to be made conditional"},
+		{&p.Switch.FaultingStores, "simplifycfg-hoist-stores-with-cond-faulting", onOff, 1, 1, "allow stores to be made conditional"},
+		{&p.Switch.FaultingLimit, "hoist-loads-stores-with-cond-faulting-threshold", number, 6, 6, "most loads and stores to make conditional for one branch"},
 
 		// function specialization
 

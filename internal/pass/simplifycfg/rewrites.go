@@ -31,19 +31,27 @@ var rewrites = [...]rewrite{
 	{onAny, always, (*simplifier).mergeIntoPredecessor, done},
 
 	// Common code above a join.
+	{onAny, sinkCommonInsts, (*simplifier).sinkCommonCode, done},
+	{onAny, sinkCommonInsts, (*simplifier).mergeAlikeInvokes, done},
 
 	// Phis to selects.
 	{onAny, speculateBlocks, (*simplifier).phisToSelects, done},
 
 	// Jumps.
 	{onJump, always, (*simplifier).bypassEmpty, done},
+	{onJump, always, (*simplifier).foldComparisonIntoSwitch, done},
 	{onJump, always, (*simplifier).mergeTwinLandingPad, done},
 
 	// Two-way branches that compare values.
+	{onBranch, simplifyCondBranch, (*simplifier).decideByPredecessor, again},
+	{onBranch, simplifyCondBranch, (*simplifier).mergeIntoComparisons, again},
+	{onBranch, simplifyCondBranch, (*simplifier).switchOnChain, done},
 
 	// Two-way branches.
 	{onBranch, simplifyCondBranch, (*simplifier).settleImplied, again},
 	{onBranch, simplifyCondBranch | speculateBlocks, (*simplifier).foldIntoCommonDest, again},
+	{onBranch, simplifyCondBranch, (*simplifier).hoistCommonCode, again},
+	{onBranch, simplifyCondBranch | hoistFaulting, (*simplifier).hoistUnderMask, again},
 	{onBranch, simplifyCondBranch | speculateBlocks, (*simplifier).speculateArm, again},
 	{onBranch, simplifyCondBranch, (*simplifier).threadKnownEdges, again},
 	{onBranch, simplifyCondBranch, (*simplifier).widenGuard, again},
@@ -52,6 +60,21 @@ var rewrites = [...]rewrite{
 	{onBranch, simplifyCondBranch, (*simplifier).mergeCrossedBranches, again},
 
 	// Switches and indirect branches.
+	{onSwitch, always, (*simplifier).decideByPredecessor, again},
+	{onIndirectBr, always, (*simplifier).pruneIndirectBranch, done},
+	{onSwitch | onIndirectBr, always, (*simplifier).branchOnSelect, again},
+	{onSwitch, always, (*simplifier).mergeIntoComparisons, again},
+	{onSwitch, switchRangeToICmp, (*simplifier).branchOnRange, again},
+	{onSwitch, always, (*simplifier).removeDeadCases, again},
+	{onSwitch, always, (*simplifier).branchOnOrder, again},
+	{onSwitch, always, (*simplifier).selectFromSwitch, again},
+	{onSwitch, forwardSwitchCond, (*simplifier).forwardSwitchValue, again},
+	{onSwitch, always, (*simplifier).lookUpResults, again},
+	{onSwitch, always, (*simplifier).takeExponents, again},
+	{onSwitch, always, (*simplifier).divideStride, again},
+	{onSwitch, always, (*simplifier).hoistCommonCode, again},
+	{onSwitch, always, (*simplifier).mergeDuplicateArms, again},
+	{onSwitch, always, (*simplifier).unclampSwitch, again},
 
 	// Exits.
 	{onResume, always, (*simplifier).dropIdleLandingPads, done},

@@ -1,0 +1,107 @@
+package simplifycfg
+
+import (
+	"github.com/specopt/specopt/internal/edit"
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/remark"
+)
+
+var uniteArms = remark.Rule{Name: "unite-arms", Done: "removed this branch, whose arms end alike", Kept: "kept this branch, though its arms end alike"}
+
+// hoistTerminator lets b end as all its arms do, once nothing else is left in them.
+// Where the phis below tell the two arms of a branch apart, a select does.
+//
+//	  br i1 %c, label %a, label %b
+//	a: br label %join                          %v = select i1 %c, i32 1, i32 2
+//	b: br label %join                     =>   br label %join
+//	join: phi i32 [ 1, %a ], [ 2, %b ] ...
+func (s *simplifier) hoistTerminator(b *ir.Block, r row) bool {
+	old, lead := b.Last(), r[0]
+	if culprit, reason := r.mergeHazard(); culprit != nil {
+		return s.refuse(&uniteArms, old, culprit, reason)
+	}
+	if lead.Op() == ir.OpCallBr {
+		return false
+	}
+	var succs []*ir.Block
+	edges := edgeCounts{}
+	for succ := range lead.Block().Succs() {
+		if edges[succ]++; edges[succ] == 1 {
+			succs = append(succs, succ)
+		}
+	}
+	for _, succ := range succs {
+		for phi := range succ.Phis() {
+			if !s.canUnite(phi, old, r) {
+				return false
+			}
+		}
+	}
+	if !s.decide(&uniteArms, old) {
+		return false
+	}
+
+	selects := map[[2]*ir.Value]*ir.Value{}
+	for _, succ := range succs {
+		for phi := range succ.Phis() {
+			pair := [2]*ir.Value{phi.IncomingFor(lead.Block()), phi.IncomingFor(r[1].Block())}
+			v := pair[0]
+			if v != pair[1] && v != lead {
+				if selects[pair] == nil {
+					selects[pair] = selectLike(old, pair[0], pair[1]).Named(pair[0].Name() + "." + pair[1].Name())
+					selects[pair].AddFlags(phi.Flags() & ir.FastMath)
+				}
+				v = selects[pair]
+			}
+			phi.AddIncoming(v, b)
+		}
+	}
+	end := ir.Before(old).Insert(s.Func.CloneInstr(lead))
+	end.TakeName(lead)
+	end.TakeRecords(old)
+	for _, record := range r.takeSharedRecords() {
+		end.AppendRecord(record)
+	}
+	for _, v := range r {
+		if v.Op().IsCall() {
+			edit.Combine(end, v)
+		} else {
+			edit.MergeLocations(end, v)
+		}
+		v.ReplaceUses(end)
+		s.forgetVariables(v, end)
+	}
+	s.supersede(old, keepPhis)
+	return true
+}
+
+// canUnite reports whether one value, known before the terminator t, can stand
+// for what phi takes from each arm of the row.
+func (s *simplifier) canUnite(phi, t *ir.Value, r row) bool {
+	first := phi.IncomingFor(r[0].Block())
+	for _, end := range r[1:] {
+		switch v := phi.IncomingFor(end.Block()); {
+		case v == first, first == r[0] && v == end:
+		case !t.IsCondBr(), first == r[0], v == end:
+			return false
+		// Such an edge is about to go, which is better than a select.
+		case s.causesUB(first, phi), s.causesUB(v, phi):
+			return false
+		}
+	}
+	return true
+}
+
+// forgetVariables tells the debugger, above the instruction at, that it no
+// longer knows the variables that the records above v set on one path only.
+func (s *simplifier) forgetVariables(v, at *ir.Value) {
+	for record := range v.Records() {
+		if record.Kind == ir.ValueRecord {
+			unknown := s.Func.CloneRecord(record)
+			for _, x := range record.Values() {
+				unknown.Replace(x, s.Module.Poison(x.Type()))
+			}
+			at.AppendRecord(unknown)
+		}
+	}
+}

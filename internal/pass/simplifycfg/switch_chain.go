@@ -1,0 +1,243 @@
+package simplifycfg
+
+import (
+	"slices"
+
+	"github.com/specopt/specopt/internal/analysis"
+	"github.com/specopt/specopt/internal/apint"
+	"github.com/specopt/specopt/internal/edit"
+	"github.com/specopt/specopt/internal/fold"
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/remark"
+)
+
+// This file turns comparisons with constants into the cases of a switch.
+
+var (
+	chainToSwitch    = remark.Rule{Name: "chain-to-switch", Done: "made one test of these comparisons", Kept: "kept these comparisons"}
+	comparisonToCase = remark.Rule{Name: "comparison-to-case", Done: "left this comparison to the switch above it", Kept: "kept this comparison"}
+)
+
+// widestTerm is the most values that one comparison in a chain may stand for.
+const widestTerm = 8
+
+// A term of a chain settles its outcome exactly when subject is among values.
+// A term that is not of this form has no subject.
+type term struct {
+	cond, subject *ir.Value
+	values        []apint.Int
+}
+
+// switchOnChain replaces a branch on comparisons of one value, joined by "or" or
+// by "and". One term may be something else, and gets a branch of its own.
+//
+//	br i1 (%x == 1 || %x == 5 || %x == 9),  =>  switch i32 %x, label %no
+//	   label %yes, label %no                        [ 9, %yes  5, %yes  1, %yes ]
+func (s *simplifier) switchOnChain(b *ir.Block) bool {
+	br := b.Last()
+	op, _, _ := analysis.Logical(br.Cond())
+	if op == ir.OpInvalid {
+		return false
+	}
+	// One term with this value settles the whole.
+	settling := op == ir.OpOr
+	subject, terms := s.chainTerms(br.Cond(), op)
+	if subject == nil {
+		return false
+	}
+	var values []apint.Int
+	var other *ir.Value
+	for _, t := range terms {
+		if t.subject == subject {
+			values = append(values, t.values...)
+		} else {
+			other = t.cond
+		}
+	}
+	slices.SortFunc(values, func(x, y apint.Int) int { return y.UCmp(x) })
+	values = slices.CompactFunc(values, apint.Int.Eq)
+	if other != nil && len(values) < 2 || !s.decide(&chainToSwitch, br) {
+		return false
+	}
+
+	hit, miss := br.Succ(0), br.Succ(1)
+	var hitWeight, missWeight uint64
+	if weights := s.edgeWeights(br); weights != nil {
+		hitWeight, missWeight = weights[0], weights[1]
+	}
+	if !settling {
+		hit, miss, hitWeight, missWeight = miss, hit, missWeight, hitWeight
+	}
+	if other != nil {
+		s.branchEarly(br, other, settling, hit)
+	}
+	build := ir.Before(br)
+	subject = s.asInteger(build, subject)
+	if span := apint.Closed(values[len(values)-1], values[0]); span.Size(uint64(len(values))+1) == uint64(len(values)) {
+		rel, bound, offset := span.Comparison()
+		if !offset.IsZero() {
+			subject = build.Binary(ir.OpAdd, subject, s.Module.APInt(offset))
+		}
+		s.setEdgeWeights(build.CondBr(build.Compare(fold.Predicate(rel), subject, s.Module.APInt(bound)), hit, miss), hitWeight, missWeight)
+	} else {
+		sw, weights := build.Switch(subject, miss), []uint64{missWeight}
+		for _, v := range values {
+			sw.AddCase(s.Module.APInt(v), hit)
+			weights = append(weights, hitWeight/uint64(len(values)))
+		}
+		s.setEdgeWeights(sw, weights...)
+	}
+	s.supersede(br, keepPhis)
+	return true
+}
+
+// branchEarly goes to hit, before br is reached, if cond has the settling value.
+func (s *simplifier) branchEarly(br, cond *ir.Value, settling bool, hit *ir.Block) {
+	head := br.Block()
+	rest := edit.SplitBlock(br, "switch.early.test")
+	jump := head.Last()
+	build := ir.Before(jump)
+	// In the chain, another term may have kept this one's poison from mattering.
+	if !analysis.NotUndefOrPoison(cond) {
+		cond = build.Freeze(cond)
+	}
+	if settling {
+		build.CondBr(cond, hit, rest)
+	} else {
+		build.CondBr(cond, rest, hit)
+	}
+	jump.Erase()
+	edit.AddPredecessor(hit, head, rest)
+}
+
+// chainTerms returns the terms of a chain, and the subject of all but at most
+// one of them. There is no subject unless two terms have it.
+func (s *simplifier) chainTerms(root *ir.Value, op ir.Op) (*ir.Value, []term) {
+	var terms []term
+	var subjects [2]*ir.Value // those of the first two terms, of which one must be it
+	var votes [2]int
+	s.seenValues.reset()
+	for links := []*ir.Value{root}; len(links) > 0; {
+		_, x, y := analysis.Logical(links[len(links)-1])
+		links = links[:len(links)-1]
+		for _, v := range [...]*ir.Value{x, y} {
+			if v.IsLocal() && !s.seenValues.add(v) {
+				continue
+			}
+			if inner, _, _ := analysis.Logical(v); inner == op {
+				links = append(links, v)
+				continue
+			}
+			t := s.termOf(v, op == ir.OpOr)
+			if len(terms) < len(subjects) {
+				subjects[len(terms)] = t.subject
+			}
+			terms = append(terms, t)
+			if i := slices.Index(subjects[:], t.subject); i >= 0 && t.subject != nil {
+				votes[i]++
+			}
+			if len(terms)-max(votes[0], votes[1]) > 1 {
+				return nil, nil
+			}
+		}
+	}
+	if i := slices.IndexFunc(votes[:], func(n int) bool { return n >= 2 }); i >= 0 {
+		return subjects[i], terms
+	}
+	return nil, nil
+}
+
+// termOf finds for which values of what cond comes out as want.
+func (s *simplifier) termOf(cond *ir.Value, want bool) term {
+	v := cond
+	if negated := analysis.Negated(v); negated != nil {
+		v, want = negated, !want
+	}
+	if v.Op() == ir.OpTrunc && v.Has(ir.NUW) {
+		bit := apint.Zero(v.Operand(0).Type().Width())
+		if want {
+			bit = bit.Inc()
+		}
+		return term{cond, v.Operand(0), []apint.Int{bit}}
+	}
+	if v.Op() != ir.OpICmp || s.caseConstant(v.Operand(1)) == nil {
+		return term{cond: cond}
+	}
+	x, c, pred := v.Operand(0), s.caseConstant(v.Operand(1)).Bits(), v.Predicate()
+	if !want {
+		pred = pred.Inverse()
+	}
+	var k apint.Int
+	op := ir.OpInvalid
+	if x.Op().IsBinary() && x.Operand(1).Op() == ir.OpConstInt {
+		op, k = x.Op(), x.Operand(1).Bits()
+	}
+	// Two values that differ in one bit are often tested at once, with that bit masked.
+	switch {
+	case pred != ir.EQ:
+	case op == ir.OpAnd && k.Not().IsPowerOfTwo() && c.And(k).Eq(c):
+		return term{cond, x.Operand(0), []apint.Int{c, c.Or(k.Not())}}
+	case op == ir.OpOr && k.IsPowerOfTwo() && c.Or(k).Eq(c):
+		return term{cond, x.Operand(0), []apint.Int{c, c.Xor(k)}}
+	default:
+		return term{cond, x, []apint.Int{c}}
+	}
+	span := apint.Region(fold.Relation(pred), c)
+	if op == ir.OpAdd {
+		x, span = x.Operand(0), span.Offset(k.Neg())
+	}
+	size := span.Size(widestTerm + 1)
+	if size == 0 || size > widestTerm {
+		return term{cond: cond}
+	}
+	values := []apint.Int{span.Lo()}
+	for range size - 1 {
+		values = append(values, values[len(values)-1].Inc())
+	}
+	return term{cond, x, values}
+}
+
+// foldComparisonIntoSwitch handles a block that only tests the value of the
+// switch above it, perhaps to select by. The switch knows the answer, or gets a case.
+//
+//	  switch i8 %x, label %b [ 1, %join ]         switch i8 %x, label %b [ 1, %join  9, %edge ]
+//	b:                                        =>  ...
+//	  %c = icmp eq i8 %x, 9                     join:
+//	  br label %join                              phi i1 [ false, %b ], [ true, %edge ] ...
+func (s *simplifier) foldComparisonIntoSwitch(b *ir.Block) bool {
+	cmp, jump := b.First(), b.Last()
+	if b.Len() > 3 || cmp.Op() != ir.OpICmp || !cmp.Predicate().IsEquality() || cmp.Operand(1).Op() != ir.OpConstInt || !cmp.HasOneUse() {
+		return false
+	}
+	result, pred := jump.Prev(), b.SinglePred()
+	if result != cmp && (result.Op() != ir.OpSelect || result.Cond() != cmp || !result.HasOneUse()) ||
+		pred == nil || pred.Last().Op() != ir.OpSwitch || pred.Last().Cond() != cmp.Operand(0) {
+		return false
+	}
+	outcome := func(equal bool) *ir.Value {
+		switch holds := equal == (cmp.Predicate() == ir.EQ); {
+		case result == cmp:
+			return s.Module.Bool(holds)
+		case holds:
+			return result.Operand(1)
+		}
+		return result.Operand(2)
+	}
+	sw, value := pred.Last(), cmp.Operand(1)
+	dest := sw.Succ(destFor(sw, value))
+	undecided := dest == b && sw.DefaultDest() == b
+	join, phi := jump.Succ(0), result.FirstUse().User()
+	if undecided && (phi != join.First() || phi.Op() != ir.OpPhi || phi.Next().Op() == ir.OpPhi || result.FirstUse().Block() != b) ||
+		!s.decide(&comparisonToCase, cmp) {
+		return false
+	}
+	if undecided {
+		edge := s.Func.AddBlock("switch.edge", b)
+		s.addCase(sw, value, edge, func(whole uint64) (taken, left uint64) { return (whole + 1) / 2, (whole + 1) / 2 })
+		ir.AtEnd(edge).Jump(join).SetLoc(sw.Loc())
+		phi.AddIncoming(outcome(true), edge)
+	}
+	result.ReplaceUses(outcome(dest == b && !undecided))
+	edit.DeleteIfDead(result)
+	return true
+}

@@ -1,0 +1,295 @@
+package simplifycfg
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/specopt/specopt/internal/edit"
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/remark"
+)
+
+// This file combines terminators in neighbouring blocks that compare the same
+// value with constants.
+
+var (
+	decideComparison = remark.Rule{Name: "decide-comparison", Done: "dropped cases that an earlier test rules out", Kept: "kept these cases"}
+	mergeComparisons = remark.Rule{Name: "merge-comparisons", Done: "merged this test into an earlier test of the same value", Kept: "kept this test apart"}
+)
+
+// A dispatch is a switch, or a branch on x == c, as a list of choices.
+type dispatch struct {
+	otherwise choice
+	cases     []choice
+	weighted  bool
+}
+
+type choice struct {
+	value  *ir.Value // an integer constant; nil for the default
+	dest   *ir.Block
+	weight uint64
+}
+
+// dispatchLimit bounds successors times predecessors of a switch that takes
+// part, as merging copies its cases into each predecessor.
+const dispatchLimit = 128
+
+// dispatchedOn returns the value that t compares with constants, or nil.
+func (s *simplifier) dispatchedOn(t *ir.Value) *ir.Value {
+	var x *ir.Value
+	switch {
+	case t.Op() == ir.OpSwitch:
+		limit := dispatchLimit / t.NumSuccs()
+		if t.Block().CountPreds(limit) == limit {
+			return nil
+		}
+		x = t.Cond()
+	case !t.IsCondBr() || !t.Cond().HasOneUse():
+		return nil
+	case t.Cond().Op() == ir.OpICmp && t.Cond().Predicate().IsEquality() && s.caseConstant(t.Cond().Operand(1)) != nil,
+		t.Cond().Op() == ir.OpTrunc && t.Cond().Has(ir.NUW):
+		x = t.Cond().Operand(0)
+	default:
+		return nil
+	}
+	if x.Op() == ir.OpPtrToInt && x.Type() == s.addressType(x.Operand(0).Type()) {
+		return x.Operand(0)
+	}
+	return x
+}
+
+// addressType returns the integer type that holds a pointer of type t, or nil if none does.
+func (s *simplifier) addressType(t *ir.Type) *ir.Type {
+	l := s.Module.Layout()
+	if !t.IsPointer() || l.IsNonIntegral(t.AddrSpace()) {
+		return nil
+	}
+	return s.Module.IntType(l.PointerBits(t.AddrSpace()))
+}
+
+// caseConstant returns an integer, or a pointer that is a plain number, as the value of a case; else nil.
+func (s *simplifier) caseConstant(c *ir.Value) *ir.Value {
+	switch c.Op() {
+	case ir.OpConstInt:
+		return c
+	case ir.OpNull:
+		if t := s.addressType(c.Type()); t != nil {
+			return s.Module.Int(t, 0)
+		}
+	case ir.OpConstExpr:
+		if t := s.addressType(c.Type()); t != nil && c.ExprOp() == ir.OpIntToPtr && c.Operand(0).Op() == ir.OpConstInt {
+			return s.Module.APInt(resized(c.Operand(0).Bits(), t.Width()))
+		}
+	}
+	return nil
+}
+
+// asInteger returns what a switch on x, which may be a pointer, has as its condition.
+func (s *simplifier) asInteger(b ir.Builder, x *ir.Value) *ir.Value {
+	if x.Type().IsPointer() {
+		return b.Cast(ir.OpPtrToInt, x, s.addressType(x.Type())).Named("magicptr")
+	}
+	return x
+}
+
+// dispatchOf reads a terminator that dispatchedOn accepts. Without weights, each edge has 1.
+func (s *simplifier) dispatchOf(t *ir.Value) dispatch {
+	weights := s.edgeWeights(t)
+	edge := func(value *ir.Value, i int) choice {
+		if weights == nil {
+			return choice{value, t.Succ(i), 1}
+		}
+		return choice{value, t.Succ(i), weights[i]}
+	}
+	d := dispatch{weighted: weights != nil}
+	switch cond := t.Cond(); {
+	case t.Op() == ir.OpSwitch:
+		d.otherwise, d.cases = edge(nil, 0), make([]choice, t.NumCases())
+		for i := range d.cases {
+			d.cases[i] = edge(t.CaseValue(i), i+1)
+		}
+	case cond.Op() == ir.OpTrunc:
+		d.otherwise, d.cases = edge(nil, 0), []choice{edge(s.Module.Int(cond.Operand(0).Type(), 0), 1)}
+	case cond.Predicate() == ir.NE:
+		d.otherwise, d.cases = edge(nil, 0), []choice{edge(s.caseConstant(cond.Operand(1)), 1)}
+	default:
+		d.otherwise, d.cases = edge(nil, 1), []choice{edge(s.caseConstant(cond.Operand(1)), 0)}
+	}
+	return d
+}
+
+func indexOfChoice(cases []choice, value *ir.Value) int {
+	return slices.IndexFunc(cases, func(c choice) bool { return c.value == value })
+}
+
+// decideByPredecessor uses what the only edge into b says of the value that b tests.
+//
+//	  switch i32 %x, label %b [ 1, %one ]
+//	b:                                             b:
+//	  switch i32 %x, label %d [ 1, %u  2, %v ]  =>   switch i32 %x, label %d [ 2, %v ]
+func (s *simplifier) decideByPredecessor(b *ir.Block) bool {
+	t, pred := b.Last(), b.SinglePred()
+	if pred == nil || pred == b {
+		return false
+	}
+	if x := s.dispatchedOn(t); x == nil || x != s.dispatchedOn(pred.Last()) {
+		return false
+	}
+	above, here := s.dispatchOf(pred.Last()), s.dispatchOf(t)
+	dest := here.otherwise.dest
+	if above.otherwise.dest != b {
+		taken := above.cases[slices.IndexFunc(above.cases, func(c choice) bool { return c.dest == b })]
+		if i := indexOfChoice(here.cases, taken.value); i >= 0 {
+			dest = here.cases[i].dest
+		}
+	} else {
+		var dead []int
+		for i, c := range slices.Backward(here.cases) {
+			if indexOfChoice(above.cases, c.value) >= 0 {
+				dead = append(dead, i)
+			}
+		}
+		if len(dead) == 0 {
+			return false
+		}
+		if t.Op() == ir.OpSwitch {
+			if !s.decide(&decideComparison, t) {
+				return false
+			}
+			s.removeCases(t, dead)
+			return true
+		}
+	}
+	if !s.decide(&decideComparison, t) {
+		return false
+	}
+	ir.Before(t).Jump(dest)
+	s.supersede(t, foldPhis)
+	return true
+}
+
+// mergeIntoComparisons lets each predecessor that tests the same value as b,
+// which does nothing else, go straight to where b would send it.
+//
+//	  br i1 (%x == 1), label %one, label %b
+//	b:                                       =>  switch i32 %x, label %d [ 1, %one  2, %two ]
+//	  br i1 (%x == 2), label %two, label %d
+func (s *simplifier) mergeIntoComparisons(b *ir.Block) bool {
+	t := b.Last()
+	if b.Len() > 2 || b.Len() == 2 && (t.Op() == ir.OpSwitch || b.First() != t.Cond() || b.HasPhis()) {
+		return false
+	}
+	x := s.dispatchedOn(t)
+	if x == nil {
+		return false
+	}
+	changed := false
+	for _, p := range slices.Backward(s.distinctPreds(b)) {
+		if p != b && s.dispatchedOn(p.Last()) == x && s.mergeComparison(p, b, x) {
+			changed = true
+		}
+	}
+	return changed
+}
+
+func (s *simplifier) mergeComparison(pred, b *ir.Block, x *ir.Value) bool {
+	t, old := b.Last(), pred.Last()
+	if !s.decide(&mergeComparisons, t) {
+		return false
+	}
+	// Where a phi tells the two blocks apart, b's edges get a block of their own.
+	for i := range t.NumSuccs() {
+		if succ := t.Succ(i); succ.HasPhis() && hasEdge(pred, succ) && !s.phisAgreeAt(succ, pred, b) {
+			edit.SplitPredecessors(succ, []*ir.Block{b}, ".fold.split")
+		}
+	}
+	merged := s.dispatchOf(old).through(b, s.dispatchOf(t))
+
+	// A value that b sends to itself stays there for ever.
+	var endless *ir.Block
+	seen := edgeCounts{}
+	seen.add(old, 1)
+	enter := func(dest *ir.Block) *ir.Block {
+		if dest == b {
+			if endless == nil {
+				endless = s.Func.AddBlock("infloop", nil)
+				ir.AtEnd(endless).Jump(endless)
+			}
+			return endless
+		}
+		if seen[dest] == 0 {
+			seen[dest] = 1
+			edit.AddPredecessor(dest, pred, b)
+		}
+		return dest
+	}
+	build := ir.Before(old)
+	sw := build.Switch(s.asInteger(build, x), enter(merged.otherwise.dest))
+	weights := []uint64{merged.otherwise.weight}
+	for _, c := range merged.cases {
+		sw.AddCase(c.value, enter(c.dest))
+		weights = append(weights, c.weight)
+	}
+	if merged.weighted {
+		s.setEdgeWeights(sw, weights...)
+	}
+	s.supersede(old, keepPhis)
+	return true
+}
+
+// through returns the choices of d, with those that lead to via followed on through next.
+func (d dispatch) through(via *ir.Block, next dispatch) dispatch {
+	d.weighted = d.weighted || next.weighted
+	var passing []choice
+	for i := 0; i < len(d.cases); {
+		if last := len(d.cases) - 1; d.cases[i].dest == via {
+			passing = append(passing, d.cases[i])
+			d.cases[i], d.cases = d.cases[last], d.cases[:last]
+		} else {
+			i++
+		}
+	}
+	if d.otherwise.dest != via {
+		for _, c := range next.cases {
+			if i := indexOfChoice(passing, c.value); i >= 0 {
+				d.cases = append(d.cases, choice{c.value, c.dest, passing[i].weight})
+				passing = slices.Delete(passing, i, i+1)
+			}
+		}
+		slices.SortFunc(passing, func(a, b choice) int { return a.value.Bits().UCmp(b.value.Bits()) })
+		for _, c := range passing {
+			d.cases = append(d.cases, choice{c.value, next.otherwise.dest, c.weight})
+		}
+		return d
+	}
+
+	// The weight that reaches via is shared out as next's weights say. To stay
+	// with whole numbers, all others are multiplied by the sum of those.
+	onward := slices.DeleteFunc(next.cases, func(c choice) bool {
+		return c.dest == next.otherwise.dest || indexOfChoice(d.cases, c.value) >= 0
+	})
+	reaching, sum := d.otherwise.weight+weightOf(passing), next.otherwise.weight+weightOf(onward)
+	excess := max(0, bits.Len64(max(reaching, heaviest(d.cases)))+bits.Len64(sum)-64)
+	for i := range d.cases {
+		d.cases[i].weight = d.cases[i].weight >> excess * sum
+	}
+	for _, c := range onward {
+		d.cases = append(d.cases, choice{c.value, c.dest, reaching >> excess * c.weight})
+	}
+	d.otherwise = choice{nil, next.otherwise.dest, reaching >> excess * next.otherwise.weight}
+	return d
+}
+
+func weightOf(cases []choice) (sum uint64) {
+	for _, c := range cases {
+		sum += c.weight
+	}
+	return sum
+}
+
+func heaviest(cases []choice) (most uint64) {
+	for _, c := range cases {
+		most = max(most, c.weight)
+	}
+	return most
+}

@@ -1,0 +1,168 @@
+package simplifycfg
+
+import (
+	"slices"
+
+	"github.com/specopt/specopt/internal/edit"
+	"github.com/specopt/specopt/internal/ir"
+)
+
+// This file holds the edits that the switch rewrites share. Each takes time in
+// proportion to the switch and the phis below it, however many edges it moves.
+
+// edgeCounts says how many edges one block gains, or loses, to each other.
+type edgeCounts map[*ir.Block]int
+
+func (c edgeCounts) add(t *ir.Value, sign int) {
+	for i := range t.NumSuccs() {
+		c[t.Succ(i)] += sign
+	}
+}
+
+// phiMode says whether a phi that is left with one value gives way to that value.
+type phiMode bool
+
+const (
+	foldPhis phiMode = false
+	keepPhis phiMode = true
+)
+
+// supersede erases a terminator in favour of the one just inserted before it.
+// A successor that is new to the block must have one entry for it in its phis.
+func (s *simplifier) supersede(old *ir.Value, mode phiMode) {
+	from, t, change := old.Block(), old.Prev(), edgeCounts{}
+	change.add(old, -1)
+	for i := range t.NumSuccs() {
+		if _, known := change[t.Succ(i)]; known {
+			change[t.Succ(i)]++
+		} else {
+			change[t.Succ(i)] = 0
+		}
+	}
+	for _, end := range [...]*ir.Value{t, old} {
+		for i := range end.NumSuccs() {
+			change.settle(from, end.Succ(i), mode)
+		}
+	}
+	s.eraseTerminator(old)
+}
+
+// settle gives the phis of to as many entries more, or fewer, for from as c
+// says, and takes that off c.
+func (c edgeCounts) settle(from, to *ir.Block, mode phiMode) {
+	n := c[to]
+	if n == 0 || !to.HasPhis() {
+		return
+	}
+	c[to] = 0
+	for range n {
+		edit.AddPredecessor(to, from, from)
+	}
+	if n < 0 {
+		for phi := range to.Phis() {
+			removeEntries(phi, from, -n)
+		}
+		if mode == foldPhis {
+			edit.FoldSinglePhis(to)
+		}
+	}
+}
+
+func removeEntries(phi *ir.Value, from *ir.Block, n int) {
+	if n == 1 {
+		phi.RemoveIncoming(phi.IncomingIndex(from))
+		return
+	}
+	for i := phi.NumOperands() - 1; n > 0; i-- {
+		if phi.IncomingBlock(i) == from {
+			phi.RemoveIncoming(i)
+			n--
+		}
+	}
+}
+
+// removeCases removes the cases with the given indices, in that order. Each
+// leaves its place to the case that is last at the time.
+func (s *simplifier) removeCases(sw *ir.Value, indices []int) {
+	weights := s.edgeWeights(sw)
+	place, holder := make([]int, sw.NumCases()), make([]int, sw.NumCases())
+	for i := range place {
+		place[i], holder[i] = i, i
+	}
+	change, dests := edgeCounts{}, make([]*ir.Block, len(indices))
+	for k, index := range indices {
+		i, last := place[index], sw.NumCases()-1
+		dests[k] = sw.CaseDest(i)
+		change[dests[k]]--
+		sw.RemoveCase(i)
+		holder[i], place[holder[last]] = holder[last], i
+		if weights != nil {
+			weights[i+1] = weights[last+1]
+			weights = weights[:last+1]
+		}
+	}
+	s.setEdgeWeights(sw, weights...)
+	for _, dest := range dests {
+		change.settle(sw.Block(), dest, foldPhis)
+	}
+}
+
+// addCase adds a case that takes so much of the default's weight.
+func (s *simplifier) addCase(sw, value *ir.Value, dest *ir.Block, split func(whole uint64) (taken, left uint64)) {
+	weights := s.edgeWeights(sw)
+	sw.AddCase(value, dest)
+	if weights != nil {
+		taken, left := split(weights[0])
+		weights[0] = left
+		s.setEdgeWeights(sw, append(weights, taken)...)
+	}
+}
+
+// edgeWeights returns a weight for each successor of t, or nil.
+func (s *simplifier) edgeWeights(t *ir.Value) []uint64 {
+	if weights := s.Module.BranchWeights(nil, t); len(weights) == t.NumSuccs() {
+		return weights
+	}
+	return nil
+}
+
+// setEdgeWeights sets the weights of v, or drops them if they say nothing.
+func (s *simplifier) setEdgeWeights(v *ir.Value, weights ...uint64) {
+	if len(weights) < 2 || slices.Max(weights) == 0 {
+		v.SetMetadata(ir.MDProf, 0)
+		return
+	}
+	s.Module.SetBranchWeights(v, weights, false)
+}
+
+// weightsToward adds up the weights of t's edges to dest, and those of the others.
+func (s *simplifier) weightsToward(t *ir.Value, dest *ir.Block) (toward, away uint64) {
+	for i, w := range s.edgeWeights(t) {
+		if t.Succ(i) == dest {
+			toward += w
+		} else {
+			away += w
+		}
+	}
+	return toward, away
+}
+
+func sumOf(weights []uint64) (sum uint64) {
+	for _, w := range weights {
+		sum += w
+	}
+	return sum
+}
+
+// isDeadEnd reports whether control never enters b.
+func isDeadEnd(b *ir.Block) bool { return b.FirstNonPhi().Op() == ir.OpUnreachable }
+
+// destFor returns the index of the successor that a switch takes for a constant.
+func destFor(sw, value *ir.Value) int {
+	for i := range sw.NumCases() {
+		if sw.CaseValue(i) == value {
+			return i + 1
+		}
+	}
+	return 0
+}

@@ -1,0 +1,260 @@
+package simplifycfg
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/specopt/specopt/internal/analysis"
+	"github.com/specopt/specopt/internal/apint"
+	"github.com/specopt/specopt/internal/cost"
+	"github.com/specopt/specopt/internal/edit"
+	"github.com/specopt/specopt/internal/fold"
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/remark"
+)
+
+var switchToTable = remark.Rule{Name: "switch-to-lookup", Done: "replaced this switch by a lookup", Kept: "kept this switch, not a lookup"}
+
+const (
+	// With fewer cases, comparisons are as fast as a lookup, or as one behind a mask.
+	fewestLookupCases = 3
+	fewestMaskedCases = 4
+	// However low the density is set, a table has at most so many entries for each case.
+	sparsestTable = 1024
+)
+
+// A lookup is a plan to compute the results of a mapping from index = x - base.
+type lookup struct {
+	mapping
+	base   apint.Int
+	size   int
+	tables []table // by column
+	// checked says that the index may be out of range. Masked says that some
+	// indices in range have no results, and must go to the default.
+	checked, masked bool
+}
+
+// lookUpResults replaces a switch that only chooses constants by arithmetic or
+// tables: see switch_table.go. Without switch-to-lookup, only arithmetic will do.
+//
+//	switch i32 %x, label %d                     br i1 (%x - 1 <u 3), label %lookup, label %d
+//	    [ 1, %a  2, %b  3, %c ]             =>  lookup:
+//	phi i32 [ 7, %a ], [ 4, %b ], [ 9, %c ]     load i32 from [7, 4, 9] at %x - 1
+func (s *simplifier) lookUpResults(b *ir.Block) bool {
+	sw := b.Last()
+	if !s.opts.has(switchToArithmetic) && !s.opts.has(switchToLookup) || sw.NumCases() < fewestLookupCases {
+		return false
+	}
+	m, ok := s.mappingOf(sw)
+	if !ok {
+		return false
+	}
+	plan, ok := s.layOut(m)
+	if !ok || plan.masked && !s.opts.has(switchToLookup) {
+		return false
+	}
+	for i := range m.columns {
+		t := s.newTable(&m.columns[i], &plan)
+		if t.form >= packedForm && !s.opts.has(switchToLookup) {
+			return false
+		}
+		plan.tables = append(plan.tables, t)
+	}
+	if reason := s.objection(&plan); reason != "" {
+		return s.refuse(&switchToTable, sw, sw, reason)
+	}
+	if s.allFitRegisters(&m, uint64(plan.size)) {
+		ok = s.decide(&switchToTable, sw)
+	} else {
+		density := s.density(sw.NumCases(), uint64(plan.size))
+		ok = cost.Decide(&switchToTable, sw, &density)
+	}
+	if ok {
+		s.emitLookup(&plan)
+	}
+	return ok
+}
+
+// layOut chooses the indices of the tables.
+func (s *simplifier) layOut(m mapping) (lookup, bool) {
+	sw := m.sw
+	low, high := caseBounds(sw)
+	plan := lookup{mapping: m, base: low, checked: !isDeadEnd(sw.DefaultDest())}
+	size := countFrom(low, high)
+	// Where the default's results can pad the tables for free, the value is its own index.
+	zero := apint.Zero(low.Width())
+	if m.hasFallback && !low.IsNegative() && s.allFitRegisters(&m, countFrom(zero, high)) {
+		plan.base, size = zero, countFrom(zero, high)
+		if all := countFrom(zero, analysis.RangeOf(sw.Cond(), sw).UMax()); s.allFitRegisters(&m, all) {
+			plan.checked, size = false, max(size, all)
+		}
+	}
+	if size > sparsestTable*uint64(sw.NumCases()) {
+		return plan, false
+	}
+	plan.size = int(size)
+	plan.masked = plan.checked && !m.hasFallback && plan.size > sw.NumCases()
+	if plan.masked && (sw.NumCases() < fewestMaskedCases || !s.fitsRegister(size)) {
+		return plan, false
+	}
+	// Nobody asks why, so a sparse table need not even be filled in.
+	density := s.density(sw.NumCases(), size)
+	return plan, s.Log != nil || density.Holds() || s.allFitRegisters(&m, size)
+}
+
+// caseBounds returns the least and the greatest case of a switch, as signed numbers.
+func caseBounds(sw *ir.Value) (low, high apint.Int) {
+	low, high = sw.CaseValue(0).Bits(), sw.CaseValue(0).Bits()
+	for i := range sw.NumCases() {
+		low, high = low.SMin(sw.CaseValue(i).Bits()), high.SMax(sw.CaseValue(i).Bits())
+	}
+	return low, high
+}
+
+// countFrom returns how many numbers there are from low to high, or else a number too large for any table.
+func countFrom(low, high apint.Int) uint64 { return high.Sub(low).Limited(1<<40) + 1 }
+
+// density weighs how well so many cases fill a table.
+func (s *simplifier) density(cases int, size uint64) cost.Budget {
+	b := cost.Open(s.Log, "density", cost.AtLeast(s.Policy.Switch.MinDensity))
+	b.Add("cases for each 100 entries", 100*float64(cases)/float64(size))
+	return b
+}
+
+func (s *simplifier) fitsRegister(bits uint64) bool {
+	return bits <= uint64(s.Module.Layout().LargestLegalInt())
+}
+
+func (s *simplifier) packs(t *ir.Type, size uint64) bool {
+	return t.IsInt() && s.fitsRegister(size*uint64(t.Width()))
+}
+
+func (s *simplifier) allFitRegisters(m *mapping, size uint64) bool {
+	return !slices.ContainsFunc(m.columns, func(c column) bool { return !s.packs(c.phi.Type(), size) })
+}
+
+// objection returns why the tables may not be built, or "".
+func (s *simplifier) objection(plan *lookup) string {
+	noTables, _ := s.Func.Attrs.Fn().Lookup("no-jump-tables")
+	inRegisters := s.allFitRegisters(&plan.mapping, uint64(plan.size))
+	for _, t := range plan.tables {
+		switch {
+		case !inRegisters && !s.isTableType(t.typ):
+			return "the target has no register for one of its results"
+		case t.form != arrayForm:
+		case noTables == "true":
+			return `the function is marked "no-jump-tables"`
+		case !s.Target.BuildsLookupTables():
+			return "the target does not read tables from memory"
+		case t.typ.IsPointer() && !s.Target.TablesHoldAddresses():
+			return "addresses are not fixed when this code is linked"
+		}
+	}
+	return ""
+}
+
+func (s *simplifier) isTableType(t *ir.Type) bool {
+	return s.Target.IsLegal(t) ||
+		t.IsInt() && t.Width() >= 8 && bits.OnesCount(uint(t.Width())) == 1 && s.fitsRegister(uint64(t.Width()))
+}
+
+func (s *simplifier) emitLookup(plan *lookup) {
+	sw, m := plan.sw, s.Module
+	b, otherwise := sw.Block(), sw.DefaultDest()
+	build, index := ir.Before(sw), sw.Cond()
+	if !plan.base.IsZero() {
+		index = build.Binary(ir.OpSub, index, m.APInt(plan.base)).Named("switch.tableidx")
+		low, high := caseBounds(sw)
+		if _, wraps := high.SSubOverflow(low); !plan.checked && !wraps {
+			index.AddFlags(ir.NSW)
+		}
+	}
+
+	var maskBlock *ir.Block
+	if plan.masked {
+		maskBlock = s.Func.AddBlock("switch.hole_check", plan.join)
+	}
+	body := s.Func.AddBlock("switch.lookup", plan.join)
+	first := body
+	if plan.masked {
+		first = maskBlock
+	}
+	var inRange *ir.Value
+	if width := index.Type().Width(); plan.checked && (width > 32 || int64(plan.size) < 1<<width) {
+		inRange = build.Compare(ir.ULT, index, m.Int(index.Type(), int64(plan.size)))
+		br := build.CondBr(inRange, first, otherwise)
+		if weights := s.edgeWeights(sw); weights != nil {
+			s.setEdgeWeights(br, sumOf(weights[1:]), weights[0])
+		}
+	} else {
+		build.Jump(first)
+	}
+	if plan.masked {
+		inner := ir.AtEnd(maskBlock)
+		inner.Loc = sw.Loc()
+		inner.CondBr(s.isCaseIndex(inner, plan, index), body, otherwise)
+		edit.AddPredecessor(otherwise, maskBlock, b)
+	}
+
+	inner := ir.AtEnd(body)
+	inner.Loc = sw.Loc()
+	for i := range plan.columns {
+		if inRange != nil && plan.hasFallback && plan.size == sw.NumCases() {
+			s.reuseRangeCheck(&plan.columns[i], inRange)
+		}
+		plan.columns[i].phi.AddIncoming(plan.tables[i].emit(inner, index), body)
+	}
+	inner.Jump(plan.join)
+	s.supersede(sw, keepPhis)
+}
+
+// isCaseIndex tests an index in range against a mask that has a bit for each case.
+func (s *simplifier) isCaseIndex(build ir.Builder, plan *lookup, index *ir.Value) *ir.Value {
+	mask := apint.Zero(max(8, 1<<bits.Len(uint(plan.size-1))))
+	for i := range plan.sw.NumCases() {
+		mask = mask.Or(apint.OneBit(mask.Width(), plan.indexOf(i)))
+	}
+	c := s.Module.APInt(mask)
+	shifted := build.Binary(ir.OpLShr, c, resize(build, index, c.Type(), "switch.maskindex")).Named("switch.shifted")
+	return build.Cast(ir.OpTrunc, shifted, ir.I1).Named("switch.lobit")
+}
+
+// indexOf returns where the results of case i are.
+func (plan *lookup) indexOf(i int) int {
+	return int(plan.sw.CaseValue(i).Bits().Sub(plan.base).Uint64())
+}
+
+// reuseRangeCheck answers by the range check each comparison of a result that
+// comes out one way for the default and the other way for all cases.
+func (s *simplifier) reuseRangeCheck(col *column, inRange *ir.Value) {
+	head := inRange.Block()
+	var comparisons []*ir.Value
+	for user := range col.phi.Users() {
+		if user.Op() == ir.OpICmp && user.Operand(1).IsConstant() {
+			comparisons = append(comparisons, user)
+		}
+	}
+	if len(comparisons) == 0 {
+		return
+	}
+	for p := range col.phi.Block().Preds() {
+		if p != head && p.UniquePred() != head {
+			return
+		}
+	}
+	for _, cmp := range comparisons {
+		outcome := func(c *ir.Value) *ir.Value { return fold.Compare(s.Module, cmp.Predicate(), c, cmp.Operand(1)) }
+		outside := outcome(col.fallback)
+		if outside == nil || outside.Op() != ir.OpConstInt {
+			continue
+		}
+		inside := s.Module.Bool(outside.IsZero())
+		switch {
+		case slices.ContainsFunc(col.results, func(c *ir.Value) bool { return outcome(c) != inside }):
+		case outside.IsZero():
+			cmp.ReplaceUses(inRange)
+		default:
+			cmp.ReplaceUses(ir.Before(head.Last().Prev()).Not(inRange).Named("inverted.cmp"))
+		}
+	}
+}
