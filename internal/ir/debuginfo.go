@@ -65,6 +65,8 @@ type Schema struct {
 	Name             string
 	Fields           []FieldSpec // in the order of the text
 	NumRefs, NumInts int
+	DefaultInts      []uint64
+	Required         uint32 // a bit for each position in Fields
 	// Code names the bitcode record. Its first operand has the bits of Version, and 1 if the node is distinct.
 	Code, Version uint8
 	NumOperands   int              // of the record
@@ -81,6 +83,10 @@ func (s *Schema) define(name string, code, version uint8, fields []FieldSpec) {
 		} else {
 			fields[i].Slot = uint8(s.NumInts)
 			s.NumInts++
+			s.DefaultInts = append(s.DefaultInts, fields[i].Default)
+		}
+		if fields[i].Rules&Required != 0 {
+			s.Required |= 1 << i
 		}
 	}
 }
@@ -89,6 +95,9 @@ func (s *Schema) define(name string, code, version uint8, fields []FieldSpec) {
 func (k NodeKind) Schema() *Schema { return &schemas[k] }
 
 func (k NodeKind) String() string { return schemas[k].Name }
+
+// Position returns the index of a field in Fields, or -1.
+func (s *Schema) Position(f Field) int { return int(s.position[f]) - 1 }
 
 // Spec returns the description of a field, or nil if the kind lacks it.
 func (s *Schema) Spec(f Field) *FieldSpec {
@@ -101,13 +110,7 @@ func (s *Schema) Spec(f Field) *FieldSpec {
 // NewNode returns a debug-info node with all fields at their defaults.
 func NewNode(kind NodeKind) Node {
 	s := kind.Schema()
-	n := Node{Kind: kind, Refs: make([]MD, s.NumRefs), Ints: make([]uint64, s.NumInts)}
-	for _, spec := range s.Fields {
-		if spec.Default != 0 {
-			n.Ints[spec.Slot] = spec.Default
-		}
-	}
-	return n
+	return Node{Kind: kind, Refs: make([]MD, s.NumRefs), Ints: clone(s.DefaultInts)}
 }
 
 // Copy returns a node with the same content, to be changed and given to MDNode or FillNode.

@@ -59,6 +59,30 @@ func (m *Module) Settle(handles []MD) {
 	}
 }
 
+// MergeODRTypes prepares filled nodes for Settle as opt does when it reads: a
+// composite type with an identifier is distinct, and the only one with that
+// identifier. A definition takes the place of an earlier declaration.
+func (m *Module) MergeODRTypes(handles []MD) {
+	const forwardDeclaration = 1 << 2
+	firsts := map[MD]MD{}
+	for _, h := range handles {
+		n := m.Node(h)
+		if n == nil || n.Kind != DICompositeType || n.state != filled || n.Ref(FieldIdentifier) == 0 {
+			continue
+		}
+		same := firsts[n.Ref(FieldIdentifier)]
+		switch first := m.Node(same); {
+		case first == nil:
+			n.Distinct, firsts[n.Ref(FieldIdentifier)] = true, h
+		case same != h && first.Int(FieldTag) == n.Int(FieldTag):
+			if first.Int(FieldFlags)&^n.Int(FieldFlags)&forwardDeclaration != 0 {
+				first.Refs, first.Ints = n.Refs, n.Ints
+			}
+			n.same = same
+		}
+	}
+}
+
 type settler struct {
 	m        *Module
 	stack    []settleFrame
@@ -103,7 +127,7 @@ func (s *settler) enter(h MD) (final MD, known bool) {
 	}
 	switch {
 	case same != 0:
-		return same, true
+		return s.enter(same)
 	case *state == visiting:
 		*state = onCycle
 	case *state == filled && distinct:

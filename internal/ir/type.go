@@ -39,6 +39,12 @@ const (
 	MaxAddrSpace = 1<<24 - 1
 )
 
+// Limits of ours, which the readers enforce.
+const (
+	MaxNesting = 2000    // of types, constants, and metadata that is written in place
+	MaxLanes   = 1 << 20 // of a vector
+)
+
 // Type is an interned type: equal types are the same pointer.
 type Type struct {
 	kind       TypeKind
