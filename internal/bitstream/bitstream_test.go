@@ -49,11 +49,12 @@ func sample() []byte {
 	fork.Record(name, 2, []uint64{math.MaxUint64, 'a', 'Z', '9', '.', '_'})
 	fork.Record(own, 7, []uint64{5, 0, math.MaxUint32, 'x'})
 	fork.End()
-	w.Join(fork.Bytes(), fork.Bytes())
+	part := fork.Take()
+	w.Join(part, part)
 	w.BlobRecord(w.Define(Literal(1), VBR(6), Blob()), []uint64{99}, []byte("hello"))
 	w.Record(Plain, 300, nil)
 	w.End()
-	return w.Bytes()
+	return w.Take()
 }
 
 func TestRoundTrip(t *testing.T) {
@@ -76,8 +77,8 @@ func TestMatchesLLVM(t *testing.T) {
 	w.Record(w.Define(Literal(1), Array(), Char6()), 1, producer)
 	w.Record(w.Define(Literal(2), VBR(6)), 2, []uint64{0})
 	w.End()
-	if !bytes.Equal(w.Bytes(), want) {
-		t.Errorf("wrote %x, want %x", w.Bytes(), want)
+	if got := w.Take(); !bytes.Equal(got, want) {
+		t.Errorf("wrote %x, want %x", got, want)
 	}
 	got, err := dump(Top(want, 4), new(BlockInfo), 0)
 	if want := fmt.Sprintf("block 13 {\n1 %v \"\"\n2 [0] \"\"\n}\n", producer); got != want || err != nil {
@@ -117,7 +118,7 @@ func TestRandomRecords(t *testing.T) {
 			want += fmt.Sprintf("%d %v \"\"\n", code, ops)
 		}
 		w.End()
-		if got, err := dumpAll(w.Bytes()); got != want+"}\n" || err != nil {
+		if got, err := dumpAll(w.Take()); got != want+"}\n" || err != nil {
 			t.Fatalf("with %v, got %v\n%s\nwant\n%s", a, err, got, want)
 		}
 	}
@@ -176,7 +177,7 @@ func TestFaults(t *testing.T) {
 			}
 		}
 		w.End()
-		if _, err := dumpAll(w.Bytes()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := dumpAll(w.Take()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -190,7 +191,7 @@ func TestReadingDoesNotAllocate(t *testing.T) {
 	}
 	w.End()
 	var top, r Reader
-	top.Open(Top(w.Bytes(), 0), nil)
+	top.Open(Top(w.Take(), 0), nil)
 	top.Next()
 	if n := testing.AllocsPerRun(5, func() {
 		for r.Open(top.Block, nil); r.Next(); {

@@ -15,11 +15,12 @@ const Plain AbbrevID = plainRecord
 
 // Writer builds a stream in memory.
 type Writer struct {
-	buf   []byte // all of it is writable; cursor says how much is written
-	at    cursor
-	info  BlockInfo
-	in    scope
-	outer []scope
+	buf       []byte // all of it is writable; cursor says how much is written
+	at        cursor
+	allocated int // the size that buf began with
+	info      BlockInfo
+	in        scope
+	outer     []scope
 }
 
 // scope is the state of one open block.
@@ -39,6 +40,9 @@ type cursor struct {
 
 // maxValueSize is the most bytes that one value takes: 64 bits in chunks of two.
 const maxValueSize = 16
+
+// maxChunk is the largest buffer that is allocated ahead of need.
+const maxChunk = 256 << 10
 
 // NewWriter returns a Writer whose stream starts with prefix, which is a multiple of four bytes long.
 func NewWriter(prefix []byte) *Writer {
@@ -65,9 +69,12 @@ func (w *Writer) Join(parts ...[]byte) {
 	}
 }
 
-// Bytes returns the stream up to the last whole byte. Later writes leave it
-// as it is, except for the lengths of blocks that are still open.
-func (w *Writer) Bytes() []byte { return w.buf[:w.at.byte:w.at.byte] }
+// Take returns what was written since the last call, when no block is open.
+func (w *Writer) Take() []byte {
+	taken := w.buf[:w.at.byte:w.at.byte]
+	w.buf, w.at = w.buf[w.at.byte:], cursor{}
+	return taken
+}
 
 // Grow makes room for n more bytes.
 func (w *Writer) Grow(n int) {
@@ -78,8 +85,9 @@ func (w *Writer) Grow(n int) {
 }
 
 func (w *Writer) reallocate(size int) {
-	buf := make([]byte, max(size+size/8, 2*len(w.buf)))
-	copy(buf, w.Bytes())
+	buf := make([]byte, max(size+size/8, min(2*w.allocated, maxChunk), 2*w.at.byte))
+	w.allocated = len(buf)
+	copy(buf, w.buf[:w.at.byte])
 	w.buf = buf
 }
 
@@ -228,7 +236,7 @@ func PackVBRs(values []uint64, width int) []byte {
 	}
 	w.Grow(0)
 	w.at = w.at.align(w.buf)
-	return w.Bytes()
+	return w.Take()
 }
 
 // put writes v, which fits in width bits, at most 56.
