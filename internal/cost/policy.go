@@ -20,7 +20,7 @@ func (k Knob) On() bool { return k.Value != 0 }
 
 // Policy holds every threshold. Passes read it, and never ask which policy it is.
 type Policy struct {
-	SpecExec struct{ MaxCost, MaxNotHoisted Knob }
+	SpecExec struct{ MaxCost, MaxNotHoisted, OnlyIfDivergent Knob }
 
 	SimplifyCFG struct {
 		PhiFolding, TwoEntryPhiFolding, FlatBudget, OneBudget, OneExpensive, SpeculationDepth Knob
@@ -40,7 +40,7 @@ type Policy struct {
 
 	FuncSpec struct{}
 
-	TypePromotion struct{}
+	TypePromotion struct{ MinGain, MaxExtensions, Disabled Knob }
 
 	SpecPhis struct{ MaxNetCost, MaxEdgeRise Knob }
 
@@ -63,6 +63,7 @@ func (p *Policy) Controls() []Control {
 		// speculative-execution
 		{&p.SpecExec.MaxCost, "spec-exec-max-speculation-cost", number, 7, 7, "most cost to hoist out of one arm"},
 		{&p.SpecExec.MaxNotHoisted, "spec-exec-max-not-hoisted", number, 5, 5, "most instructions to leave behind in an arm"},
+		{&p.SpecExec.OnlyIfDivergent, "spec-exec-only-if-divergent-target", onOff, 0, 0, "hoist only on targets whose branches diverge"},
 
 		// simplifycfg
 		{&p.SimplifyCFG.PhiFolding, "phi-node-folding-threshold", number, 1, 2, "what each phi of the join adds to the budget for speculating an arm"},
@@ -104,6 +105,9 @@ func (p *Policy) Controls() []Control {
 		// function specialization
 
 		// typepromotion
+		{&p.TypePromotion.MinGain, "type-promotion-min-gain", number, 2, 2, "fewest members of a tree that must gain from being wide"},
+		{&p.TypePromotion.MaxExtensions, "type-promotion-max-extensions", number, 0, 0, "most arguments to extend for a tree in one block, beyond one for each safe wrap"},
+		{&p.TypePromotion.Disabled, "disable-type-promotion", onOff, 0, 0, "make typepromotion do nothing"},
 
 		// spec-phis
 		{&p.SpecPhis.MaxNetCost, "spec-phis-max-net-cost", number, 0, 0, "most by which the copies of a phi's users may outweigh the saving"},

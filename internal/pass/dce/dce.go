@@ -1,0 +1,49 @@
+// Package dce deletes instructions that have no effect and whose result nothing uses:
+//
+//	%a = mul i32 %x, 3
+//	%b = add i32 %a, 1    =>    ret i32 %x
+//	ret i32 %x
+//
+// It leaves the control flow alone, and with it any cycle of phis that use only each other.
+package dce
+
+import (
+	"errors"
+
+	"github.com/specopt/specopt/internal/analysis"
+	"github.com/specopt/specopt/internal/edit"
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/pass"
+	"github.com/specopt/specopt/internal/remark"
+)
+
+// Info describes the pass.
+var Info = pass.Info{
+	Name:    "dce",
+	Summary: "delete unused instructions that have no effect",
+	Function: func(params []string) (pass.Function, error) {
+		if len(params) > 0 {
+			return nil, errors.New("it takes no parameters")
+		}
+		return new(sweeper), nil
+	},
+}
+
+var deleteDead = remark.Rule{Name: "delete-dead", Done: "deleted this unused instruction, and what only it used"}
+
+type sweeper struct{ dead []*ir.Value }
+
+func (s *sweeper) Run(c *pass.Context) {
+	// Deleting as we go could take away the instruction that the walk visits next.
+	s.dead = s.dead[:0]
+	for v := range c.Func.Instrs() {
+		if analysis.TriviallyDead(v) {
+			s.dead = append(s.dead, v)
+		}
+	}
+	for _, v := range s.dead {
+		if c.Log.Apply(&deleteDead, v) {
+			edit.DeleteIfDead(v)
+		}
+	}
+}

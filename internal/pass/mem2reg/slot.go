@@ -1,0 +1,190 @@
+package mem2reg
+
+import (
+	"slices"
+
+	"github.com/specopt/specopt/internal/analysis"
+	"github.com/specopt/specopt/internal/edit"
+	"github.com/specopt/specopt/internal/intrinsic"
+	"github.com/specopt/specopt/internal/ir"
+)
+
+// slot is an alloca that is being promoted.
+type slot struct {
+	alloca    *ir.Value
+	variables []*ir.Record // one for each source variable that lives in it
+	holds     content      // at the point that renaming has reached
+}
+
+// isPromotable reports whether an alloca is only loaded and stored as a whole, and hinted at.
+func isPromotable(alloca *ir.Value) bool {
+	for user := range alloca.Users() {
+		switch user.Op() {
+		case ir.OpLoad:
+			if user.Has(ir.Volatile) || user.Type() != alloca.ElemType() {
+				return false
+			}
+		case ir.OpStore:
+			if stored := user.Operand(0); user.Has(ir.Volatile) || stored == alloca || stored.Type() != alloca.ElemType() {
+				return false
+			}
+		default:
+			if !isHint(user) && !onlyFeedsHints(user) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// isHint reports whether v is a call that says something of a pointer and does nothing with it.
+func isHint(v *ir.Value) bool {
+	id := v.Intrinsic()
+	return v.Op() == ir.OpCall && (analysis.IsLifetimeMarker(v) || id == intrinsic.Assume || id == intrinsic.FakeUse)
+}
+
+func onlyFeedsHints(v *ir.Value) bool {
+	if op := v.Op(); op != ir.OpBitCast && op != ir.OpAddrSpaceCast && (op != ir.OpGEP || !analysis.IsZeroGEP(v)) {
+		return false
+	}
+	for user := range v.Users() {
+		if !isHint(user) {
+			return false
+		}
+	}
+	return true
+}
+
+// prepare drops the hints about an alloca, and lists its loads and stores.
+func (p *promoter) prepare(alloca *ir.Value) slot {
+	p.accesses = p.accesses[:0]
+	for _, user := range slices.AppendSeq(make([]*ir.Value, 0, 16), alloca.Users()) {
+		switch {
+		case user.Block() == nil: // a hint that named it twice
+		case user.Address() != nil:
+			p.accesses = append(p.accesses, user)
+		case isHint(user):
+			p.dropHint(user, alloca)
+		default:
+			for user.HasUses() {
+				p.dropHint(user.FirstUse().User(), user)
+			}
+			edit.Erase(user)
+		}
+	}
+	return slot{alloca: alloca, variables: variablesIn(alloca)}
+}
+
+// dropHint makes a hint say nothing of a pointer. An assume may say other things as well.
+func (p *promoter) dropHint(hint, pointer *ir.Value) {
+	if hint.Intrinsic() != intrinsic.Assume {
+		hint.Erase()
+		return
+	}
+	bundles, at := slices.Clone(hint.Bundles()), hint.NumArgs()
+	for b := range bundles {
+		for range bundles[b].Len {
+			if hint.Operand(at) == pointer {
+				hint.SetOperand(at, p.Module.Poison(pointer.Type()))
+				bundles[b].Tag = "ignore"
+			}
+			at++
+		}
+	}
+	hint.SetCallShape(bundles, 0)
+}
+
+// forwardOnlyStore promotes a slot with one store, if each load may see it.
+func (p *promoter) forwardOnlyStore(s *slot) bool {
+	var store *ir.Value
+	for _, v := range p.accesses {
+		if v.Op() == ir.OpStore {
+			if store != nil {
+				return false
+			}
+			store = v
+		}
+	}
+	if store == nil {
+		return false
+	}
+	// A load that the store may not have reached is undef, which any value can
+	// stand for that is available there and is not poison.
+	if stored := store.Operand(0); stored.IsInstr() || !analysis.NotPoison(stored) {
+		for _, load := range p.accesses {
+			if load != store && !p.dom.DominatesInstr(store, load) {
+				return false
+			}
+		}
+	}
+	for _, load := range p.accesses {
+		if load != store {
+			p.replaceLoad(load, store.Operand(0))
+		}
+	}
+	p.eraseStore(s, store)
+	return true
+}
+
+// forwardInBlock promotes a slot that only one block uses, unless a load may
+// see what was stored the last time round.
+func (p *promoter) forwardInBlock(s *slot) bool {
+	if slices.ContainsFunc(p.accesses, func(v *ir.Value) bool { return v.Block() != p.accesses[0].Block() }) {
+		return false
+	}
+	slices.SortFunc(p.accesses, byPosition)
+	if slices.IndexFunc(p.accesses, func(v *ir.Value) bool { return v.Op() == ir.OpStore }) > 0 {
+		return false
+	}
+	var store *ir.Value // kept until the end, since its operand may be a load that is replaced
+	for _, v := range p.accesses {
+		switch {
+		case v.Op() == ir.OpStore:
+			store = v
+		case store == nil:
+			p.replaceLoad(v, p.Module.Undef(v.Type()))
+		default:
+			p.replaceLoad(v, store.Operand(0))
+		}
+	}
+	for _, v := range p.accesses {
+		if v.Op() == ir.OpStore {
+			p.eraseStore(s, v)
+		}
+	}
+	return true
+}
+
+// replaceLoad keeps in other forms what the load's metadata promised.
+func (p *promoter) replaceLoad(load, with *ir.Value) {
+	if with == load { // in unreachable code
+		with = p.Module.Poison(load.Type())
+	}
+	if load.Metadata(ir.MDNoUndef) != 0 {
+		at := ir.Before(load)
+		at.Loc = 0
+		if with.IsUndefOrPoison() {
+			// This marks the place as unreachable, and leaves the blocks as they are.
+			at.Store(p.Module.Bool(true), p.Module.Poison(ir.Ptr))
+		} else if load.Metadata(ir.MDNonNull) != 0 && !analysis.NonZero(with, load) {
+			at.Intrinsic(intrinsic.Assume, ir.Void, at.Compare(ir.NE, with, p.Module.Zero(with.Type())))
+		}
+	}
+	edit.Replace(load, with)
+}
+
+func (p *promoter) eraseStore(s *slot, store *ir.Value) {
+	if stored := store.Operand(0); stored.Op() == ir.OpAlloca {
+		p.freed = append(p.freed, stored)
+	}
+	p.describeStore(s, store)
+	store.Erase()
+}
+
+// finish erases the alloca. Accesses in unreachable blocks are left with poison for an address.
+func (p *promoter) finish(s *slot) {
+	for _, r := range s.variables {
+		r.Erase()
+	}
+	s.alloca.Erase()
+}

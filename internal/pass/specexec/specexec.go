@@ -1,0 +1,143 @@
+// Package specexec hoists cheap, safe instructions out of the arm of a branch,
+// so that later passes can merge and strength-reduce them:
+//
+//	head:                               head:
+//	  br i1 %c, label %arm, ...           %p = getelementptr i32, ptr %a, i64 %i
+//	arm:                           =>     br i1 %c, label %arm, ...
+//	  %p = getelementptr i32, ...       arm:
+//	  store i32 0, ptr %p                 store i32 0, ptr %p
+//
+// The arm is that of a triangle, or of a diamond whose other arm is empty.
+// Unlike LLVM's pass, this one leaves convergent calls where they are, and
+// drops from what it hoists the promises that imply undefined behaviour.
+package specexec
+
+import (
+	"fmt"
+
+	"github.com/specopt/specopt/internal/analysis"
+	"github.com/specopt/specopt/internal/cost"
+	"github.com/specopt/specopt/internal/edit"
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/pass"
+	"github.com/specopt/specopt/internal/remark"
+	"github.com/specopt/specopt/internal/target"
+)
+
+const onlyIfDivergent = "only-if-divergent-target"
+
+// Info describes the pass.
+var Info = pass.Info{
+	Name:    "speculative-execution",
+	Summary: "hoist cheap, safe instructions out of conditional arms",
+	Params:  []string{onlyIfDivergent},
+	Function: func(params []string) (pass.Function, error) {
+		for _, p := range params {
+			if p != onlyIfDivergent {
+				return nil, fmt.Errorf("unknown parameter %q: the only one is %s", p, onlyIfDivergent)
+			}
+		}
+		return &hoister{onlyIfDivergent: len(params) > 0}, nil
+	},
+}
+
+var hoistArm = remark.Rule{Name: "hoist-arm", Done: "hoisted code above this branch", Kept: "left the code under this branch"}
+
+type hoister struct {
+	onlyIfDivergent bool
+	moves           []bool // by value ID; empty until a function needs it
+	hoisted         []*ir.Value
+}
+
+func (h *hoister) Run(c *pass.Context) {
+	if (h.onlyIfDivergent || c.Policy.SpecExec.OnlyIfDivergent.On()) && !c.Target.Diverges() {
+		return
+	}
+	h.moves = h.moves[:0]
+	for b := range c.Func.Blocks() {
+		if arm := armOf(b); arm != nil && arm.Len() > 1 {
+			h.hoist(c, arm, b.Last())
+		}
+	}
+}
+
+// armOf returns the one block with code that the branch of head may skip, or nil.
+func armOf(head *ir.Block) *ir.Block {
+	branch := head.Last()
+	if !branch.IsCondBr() || branch.Succ(0) == head || branch.Succ(1) == head {
+		return nil
+	}
+	// after returns where an arm leads, or nil if the block is not just an arm.
+	after := func(arm *ir.Block) *ir.Block {
+		if arm.SinglePred() == nil {
+			return nil
+		}
+		return arm.SingleSucc()
+	}
+	yes, no := branch.Succ(0), branch.Succ(1)
+	afterYes, afterNo := after(yes), after(no)
+	isDiamond := afterYes != nil && afterYes == afterNo && afterYes != head
+	switch {
+	case afterYes == no, isDiamond && no.Len() == 1:
+		return yes
+	case afterNo == yes, isDiamond && yes.Len() == 1:
+		return no
+	}
+	return nil
+}
+
+func (h *hoister) hoist(c *pass.Context, arm *ir.Block, branch *ir.Value) {
+	if len(h.moves) == 0 {
+		h.moves = append(h.moves, make([]bool, c.Func.NumValueIDs())...)
+	}
+	spent := cost.Open(c.Log, "cost", cost.AtMost(c.Policy.SpecExec.MaxCost))
+	left := cost.Open(c.Log, "instructions left behind", cost.AtMost(c.Policy.SpecExec.MaxNotHoisted))
+	h.hoisted = h.hoisted[:0]
+	var unsafe *ir.Value
+	written := false // by something that stays, which a call that reads memory must not pass
+	for v := range arm.Instrs() {
+		if price, ok := h.price(c, v); ok && !(written && analysis.ReadsMemory(v)) {
+			spent.Charge(v, price)
+			h.hoisted, h.moves[v.ID()] = append(h.hoisted, v), true
+		} else {
+			left.Charge(v, 1)
+			written = written || analysis.WritesMemory(v)
+			if c.Log != nil && unsafe == nil && v != arm.Last() && !analysis.CanSpeculate(v) {
+				unsafe = v
+			}
+		}
+		if spent.Exhausted() || left.Exhausted() {
+			return
+		}
+	}
+	// A cost of zero does not mean that there is nothing to hoist.
+	if len(h.hoisted) == 0 {
+		if unsafe != nil {
+			c.Log.Refuse(&hoistArm, branch, unsafe, analysis.SpeculationHazard(unsafe).String())
+		}
+		return
+	}
+	if cost.Decide(&hoistArm, branch, &spent, &left) {
+		for _, v := range h.hoisted {
+			edit.Hoist(v, branch)
+		}
+	}
+}
+
+// price returns the cost of v, if it can move along with what moves before it.
+func (h *hoister) price(c *pass.Context, v *ir.Value) (int, bool) {
+	switch v.Op() {
+	case ir.OpLoad, ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem:
+		return 0, false // even where they are safe, they are slow
+	}
+	if !analysis.CanSpeculate(v) {
+		return 0, false
+	}
+	for _, x := range v.Operands() {
+		if x.Block() == v.Block() && !h.moves[x.ID()] {
+			return 0, false
+		}
+	}
+	price := c.Target.Cost(v, target.SizeLatency)
+	return price, price != target.Invalid
+}
