@@ -2,6 +2,7 @@ package ir
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/specopt/specopt/internal/apint"
 	"github.com/specopt/specopt/internal/intrinsic"
@@ -44,7 +45,6 @@ func (b Builder) Intrinsic(id intrinsic.ID, result *Type, args ...*Value) *Value
 }
 
 // IntrinsicName returns the name of an intrinsic with a suffix for each overload.
-// Structs without a name are all spelled alike, so LLVM lets a number follow them.
 func IntrinsicName(id intrinsic.ID, overloads ...*Type) string {
 	var room [64]byte
 	name := append(room[:0], id.Name()...)
@@ -52,6 +52,13 @@ func IntrinsicName(id intrinsic.ID, overloads ...*Type) string {
 		name = t.appendMangled(append(name, '.'))
 	}
 	return string(name)
+}
+
+// HasMangledName reports whether the intrinsic f has the name that suits its
+// overloads. Structs without a name are all spelled alike, so a number may follow.
+func (f *Function) HasMangledName(overloads []*Type) bool {
+	want := IntrinsicName(f.intrinsic, overloads...)
+	return f.name == want || strings.Contains(want, "s_s") && strings.HasPrefix(f.name, want+".")
 }
 
 var mangledKinds = [...]string{

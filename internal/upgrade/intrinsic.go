@@ -1,0 +1,182 @@
+package upgrade
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/specopt/specopt/internal/intrinsic"
+	"github.com/specopt/specopt/internal/ir"
+)
+
+// A plan says what becomes of one old declaration and its calls.
+type plan struct {
+	// id and t are the intrinsic that replaces it, and the type to declare that with.
+	// It is declared even if nothing calls it. They are zero if there is none.
+	id intrinsic.ID
+	t  *ir.Type
+	// rewrite replaces one call, or reports that it is malformed. If it is nil, the
+	// call just gets the new callee.
+	rewrite func(call *ir.Value, callee *ir.Function) bool
+}
+
+type outdated struct {
+	plan
+	f     *ir.Function
+	calls []*ir.Value
+}
+
+// outdatedSet has the old declarations of a module.
+type outdatedSet struct {
+	m    *ir.Module
+	list []*outdated // in the order of the module
+	byID []*outdated // nil if list is
+}
+
+// oldIntrinsics finds the old declarations, and gives the current ones the
+// attributes of the table in place of those that they were written with.
+func oldIntrinsics(m *ir.Module) *outdatedSet {
+	set := &outdatedSet{m: m}
+	for _, f := range m.Functions() {
+		name, reserved := strings.CutPrefix(f.Name(), intrinsic.Prefix)
+		if !reserved || !f.IsDeclaration() {
+			continue
+		}
+		if p, ok := planFor(f, name); ok {
+			if set.byID == nil {
+				set.byID = make([]*outdated, m.NumGlobalIDs())
+			}
+			set.byID[f.ID()] = &outdated{plan: p, f: f}
+			set.list = append(set.list, set.byID[f.ID()])
+		}
+	}
+	return set
+}
+
+func planFor(f *ir.Function, name string) (plan, bool) {
+	m, id, t := f.Module(), f.Intrinsic(), f.Type()
+	if p, ok := debugIntrinsic(name, t); ok {
+		return p, true
+	}
+	if id != intrinsic.None {
+		if overloads, err := m.MatchIntrinsic(id, t); err == nil && !movedToFloat(name, t) {
+			f.Attrs = m.IntrinsicAttrs(id, t)
+			return plan{id: id, t: t}, !f.HasMangledName(overloads)
+		}
+	}
+	for _, find := range [...]func(*ir.Function, string) plan{renamed, reshaped, retyped, literalResult} {
+		// A declaration that is wrong in some other way is the verifier's to report.
+		if p := find(f, name); p.t != nil && matches(m, p.id, p.t) || p.t == nil && p.rewrite != nil {
+			return p, true
+		}
+	}
+	return plan{}, false
+}
+
+func matches(m *ir.Module, id intrinsic.ID, t *ir.Type) bool {
+	_, err := m.MatchIntrinsic(id, t)
+	return id != intrinsic.None && err == nil
+}
+
+func (s *outdatedSet) has(callee *ir.Value) bool {
+	return s.byID != nil && callee.Op() == ir.OpFunction && s.byID[callee.ID()] != nil
+}
+
+// replace carries out the plans, given the calls to old declarations in each function.
+func (s *outdatedSet) replace(calls [][]*ir.Value) {
+	for _, list := range calls {
+		for _, call := range list {
+			old := s.byID[call.Callee().ID()]
+			old.calls = append(old.calls, call)
+		}
+	}
+	// Two declarations may each have the name that the other should have.
+	names := make([]string, len(s.list))
+	for i, old := range s.list {
+		names[i] = old.f.Name()
+		s.m.Rename(&old.f.Global, "")
+	}
+	for i, old := range s.list {
+		if old.carryOut() {
+			s.m.Erase(&old.f.Global)
+		} else {
+			s.m.Rename(&old.f.Global, names[i])
+		}
+	}
+}
+
+// carryOut reports whether it could replace every call.
+func (old *outdated) carryOut() bool {
+	var callee *ir.Function
+	if old.t != nil {
+		callee = declare(old.f.Module(), old.id, old.t)
+		callee.CallConv = old.f.CallConv
+	}
+	done := true
+	for _, call := range old.calls {
+		switch {
+		case call.ElemType() != old.f.Type():
+			done = false
+		case old.rewrite == nil:
+			call.SetCallee(callee.Value())
+		case call.Op() != ir.OpCall || !old.rewrite(call, callee):
+			done = false
+		}
+	}
+	return done
+}
+
+// declare returns the declaration of an intrinsic with a type that matches it.
+func declare(m *ir.Module, id intrinsic.ID, t *ir.Type) *ir.Function {
+	overloads, _ := m.MatchIntrinsic(id, t)
+	name := ir.IntrinsicName(id, overloads...)
+	if f := m.Function(name); f != nil && f.Type() == t {
+		return f
+	}
+	if other := m.Lookup(name); other != nil && !strings.Contains(name, "s_s") {
+		m.Rename(other, name+".renamed")
+	}
+	f := m.NewIntrinsic(id, overloads...)
+	m.Add(&f.Global)
+	return f
+}
+
+func arguments(call *ir.Value) []*ir.Value { return call.AppendOperands(nil)[:call.NumArgs()] }
+
+// supersede puts a value in the place of a call.
+func supersede(call, with *ir.Value) {
+	with.TakeName(call)
+	call.ReplaceUses(with)
+	call.Erase()
+}
+
+// withMore is the plan for an intrinsic that takes the same arguments and then these constants.
+func withMore(f *ir.Function, id intrinsic.ID, more ...*ir.Value) plan {
+	params := slices.Clone(f.Type().Params())
+	for _, c := range more {
+		params = append(params, c.Type())
+	}
+	return plan{id, f.Module().FuncType(f.Type().Result(), params, false), func(call *ir.Value, callee *ir.Function) bool {
+		supersede(call, ir.Before(call).Call(callee, append(arguments(call), more...)...))
+		return true
+	}}
+}
+
+// literalResult is the plan for an intrinsic whose several results were declared as a named or packed struct.
+func literalResult(f *ir.Function, _ string) plan {
+	m, old := f.Module(), f.Type().Result()
+	if !old.IsStruct() {
+		return plan{}
+	}
+	t := m.FuncType(m.StructType(old.Fields(), false), f.Type().Params(), f.Type().IsVarArg())
+	return plan{f.Intrinsic(), t, func(call *ir.Value, callee *ir.Function) bool {
+		b := ir.Before(call)
+		results, whole := b.Call(callee, arguments(call)...), m.Poison(old)
+		results.SetAttrs(call.Attrs())
+		for i := range old.Fields() {
+			whole = b.InsertValue(whole, b.ExtractValue(results, i), i)
+		}
+		call.ReplaceUses(whole)
+		call.Erase()
+		return true
+	}}
+}
