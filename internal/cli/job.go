@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/irfile"
+	"github.com/specopt/specopt/internal/pipeline"
+)
+
+const maxWorkers = 256
+
+// job is what all commands that run passes on a file have in common.
+type job struct {
+	passes   string
+	features []string
+	policy   policyFlags
+	read     irfile.Options
+	options  pipeline.Options
+
+	// These are set by prepare.
+	pipeline pipeline.Pipeline
+	name     string
+	input    []byte
+}
+
+func (j *job) register(flags *flag.FlagSet, defaultPasses string) {
+	flags.StringVar(&j.passes, "passes", defaultPasses, "the `pipeline` to run (also -p)")
+	flags.StringVar(&j.passes, "p", defaultPasses, "")
+	flags.IntVar(&j.options.Workers, "j", 0, "use `n` workers; the output is the same (default: all processors)")
+	flags.StringVar(&j.read.Triple, "mtriple", "", "use this target `triple`")
+	flags.StringVar(&j.read.CPU, "mcpu", "", "give this `cpu` to functions that name none")
+	listFlag(flags, &j.features, "mattr", "add target `features`, such as +avx2,-cmov")
+	flags.StringVar(&j.read.Layout, "data-layout", "", "use this data `layout`")
+	flags.BoolVar(&j.options.NoVerify, "disable-verify", false, "verify neither the input nor the result")
+	flags.BoolVar(&j.options.VerifyEach, "verify-each", false, "verify after each pass")
+	j.policy.register(flags)
+}
+
+// prepare checks the flags, and then reads the one file, or else standard input.
+func (j *job) prepare(files []string) (err error) {
+	if len(files) > 1 {
+		return fmt.Errorf("expected one input file, but there are %q and %q", files[0], files[1])
+	}
+	if j.pipeline, err = pipeline.Parse(j.passes); err != nil {
+		return err
+	}
+	if j.options.Policy, err = j.policy.policy(); err != nil {
+		return err
+	}
+	if _, err = ir.ParseLayout(j.read.Layout); err != nil {
+		return err
+	}
+	switch workers := &j.options.Workers; {
+	case *workers < 0 || *workers > maxWorkers:
+		return fmt.Errorf("-j takes 1 to %d workers, or 0 for all processors", maxWorkers)
+	case *workers == 0:
+		*workers = runtime.GOMAXPROCS(0)
+	}
+	for i, feature := range j.features {
+		if feature != "" && feature[0] != '+' && feature[0] != '-' {
+			j.features[i] = "+" + feature
+		}
+	}
+	j.options.Warn, j.options.Output = warn, os.Stderr
+	j.read.Workers, j.read.NoVerify, j.read.Warn = j.options.Workers, j.options.NoVerify, warn
+	j.read.Features = strings.Join(j.features, ",")
+	j.name, j.input, err = readInput(files)
+	return err
+}
+
+func readInput(files []string) (name string, data []byte, err error) {
+	name, file := "<stdin>", os.Stdin
+	if len(files) == 1 && files[0] != "-" {
+		name = files[0]
+		if file, err = os.Open(name); err != nil {
+			return "", nil, err
+		}
+		defer file.Close()
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return "", nil, err
+	}
+	if info.Size() > irfile.MaxSize {
+		return "", nil, fmt.Errorf("%s: %w", name, irfile.ErrTooLarge)
+	}
+	prepareHeap(info.Size())
+	if info.Mode().IsRegular() && info.Size() > 0 {
+		data = make([]byte, info.Size())
+		n, err := io.ReadFull(file, data)
+		if err == io.ErrUnexpectedEOF {
+			err = nil
+		}
+		return name, data[:n], err
+	}
+	data, err = irfile.ReadAll(file)
+	return name, data, err
+}
+
+// load returns a fresh module from the input. Only the first call warns.
+func (j *job) load() (*ir.Module, error) {
+	m, err := irfile.Read(j.name, j.input, j.read)
+	j.read.Warn = nil
+	return m, err
+}
+
+// run runs the pipeline on a module from load.
+func (j *job) run(m *ir.Module) error {
+	err := j.pipeline.Run(context.Background(), m, j.options)
+	var bug *pipeline.Bug
+	if errors.As(err, &bug) && bug.Pass == "" {
+		// Find the pass that is to blame.
+		if fresh, failed := j.load(); failed == nil {
+			careful := pipeline.Options{Settings: j.options.Settings, Workers: j.options.Workers, VerifyEach: true}
+			if blame := j.pipeline.Run(context.Background(), fresh, careful); blame != nil {
+				return blame
+			}
+		}
+	}
+	return err
+}

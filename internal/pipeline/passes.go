@@ -1,0 +1,24 @@
+package pipeline
+
+import (
+	"github.com/specopt/specopt/internal/pass"
+	"github.com/specopt/specopt/internal/pass/costmodel"
+	"github.com/specopt/specopt/internal/pass/simplifycfg"
+	"github.com/specopt/specopt/internal/pass/specphis"
+)
+
+// Passes returns the table of passes.
+func Passes() []*pass.Info {
+	return []*pass.Info{
+		&simplifycfg.Info,
+
+		&specphis.Info,
+
+		&costmodel.Info,
+	}
+}
+
+// Standard is what the name "standard" stands for. Specializing comes first,
+// since it leaves constant branches behind; the two passes that suit the code
+// to the target's instructions come last, since simplifycfg would undo them.
+const Standard = "ipsccp<func-spec>,function(speculative-execution<only-if-divergent-target>,simplifycfg,spec-phis,typepromotion)"
