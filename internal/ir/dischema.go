@@ -249,9 +249,9 @@ var schemas = func() (all [NumNodeKinds]Schema) {
 	})
 	all[DILabel].define("DILabel", 40, 0, []FieldSpec{
 		{Field: FieldScope, Class: RefClass, Slot: 0, Rules: Required | AlwaysShown | NotNull, At: 1},
-		{Field: FieldName, Class: StringClass, Slot: 1, Rules: Required, At: 2},
-		{Field: FieldFile, Class: RefClass, Slot: 2, Rules: Required, At: 3},
-		{Field: FieldLine, Class: Uint32Class, Rules: Required, At: 4},
+		{Field: FieldName, Class: StringClass, Slot: 1, Rules: Required | AlwaysShown, At: 2},
+		{Field: FieldFile, Class: RefClass, Slot: 2, Rules: Required | AlwaysShown, At: 3},
+		{Field: FieldLine, Class: Uint32Class, Rules: Required | AlwaysShown, At: 4},
 		{Field: FieldColumn, Class: Uint16Class, At: 5},
 		{Field: FieldIsArtificial, Class: BoolClass, At: 0, Shift: 1, Bits: 1},
 		{Field: FieldCoroSuspendIdx, Class: Uint32Class, Rules: Optional, At: 6},
