@@ -3,16 +3,25 @@ package pipeline
 import (
 	"github.com/specopt/specopt/internal/pass"
 	"github.com/specopt/specopt/internal/pass/costmodel"
+	"github.com/specopt/specopt/internal/pass/dce"
+	"github.com/specopt/specopt/internal/pass/mem2reg"
 	"github.com/specopt/specopt/internal/pass/simplifycfg"
+	"github.com/specopt/specopt/internal/pass/specexec"
 	"github.com/specopt/specopt/internal/pass/specphis"
+	"github.com/specopt/specopt/internal/pass/typepromotion"
 )
 
 // Passes returns the table of passes.
 func Passes() []*pass.Info {
 	return []*pass.Info{
+		&specexec.Info,
 		&simplifycfg.Info,
 
 		&specphis.Info,
+		&typepromotion.Info,
+
+		&mem2reg.Info,
+		&dce.Info,
 
 		&costmodel.Info,
 	}

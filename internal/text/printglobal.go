@@ -1,6 +1,11 @@
 package text
 
-import "github.com/specopt/specopt/internal/ir"
+import (
+	"strings"
+
+	"github.com/specopt/specopt/internal/intrinsic"
+	"github.com/specopt/specopt/internal/ir"
+)
 
 // linkage prints the words that all kinds of global start with, each with a space after it.
 func (p *printer) linkage(g *ir.Global) {
@@ -97,6 +102,7 @@ func (p *printer) function(f *ir.Function) {
 		p.keywordAttributes(f.Attrs.Fn())
 		p.char('\n')
 	}
+	p.strIf(f.Intrinsic() == intrinsic.None && strings.HasPrefix(f.Name(), "llvm."), "; Unknown intrinsic\n")
 	if f.IsDeclaration() {
 		p.str("declare")
 		p.attachments(f.Value(), " ")
