@@ -12,8 +12,6 @@ import (
 	"github.com/specopt/specopt/internal/ir"
 	"github.com/specopt/specopt/internal/target"
 	"github.com/specopt/specopt/internal/text"
-	"github.com/specopt/specopt/internal/upgrade"
-	"github.com/specopt/specopt/internal/verify"
 )
 
 // Options adjust Read.
@@ -56,14 +54,6 @@ func Read(name string, data []byte, opts Options) (*ir.Module, error) {
 			return nil, fmt.Errorf("%s is not LLVM IR: %s", name, what)
 		}
 		return nil, err
-	}
-	opts.warn(upgrade.Module(m, opts.Workers))
-	if !opts.NoVerify {
-		warning, err := verify.Input(m, opts.Workers)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		opts.warn(warning)
 	}
 	setProcessor(m, opts.CPU, opts.Features)
 	return m, nil
