@@ -17,6 +17,8 @@ type plan struct {
 	// rewrite replaces one call, or reports that it is malformed. If it is nil, the
 	// call just gets the new callee.
 	rewrite func(call *ir.Value, callee *ir.Function) bool
+	// prepare, if set, runs before the first rewrite.
+	prepare func()
 }
 
 type outdated struct {
@@ -106,6 +108,9 @@ func (s *outdatedSet) replace(calls [][]*ir.Value) {
 
 // carryOut reports whether it could replace every call.
 func (old *outdated) carryOut() bool {
+	if old.prepare != nil {
+		old.prepare()
+	}
 	var callee *ir.Function
 	if old.t != nil {
 		callee = declare(old.f.Module(), old.id, old.t)
@@ -155,7 +160,7 @@ func withMore(f *ir.Function, id intrinsic.ID, more ...*ir.Value) plan {
 	for _, c := range more {
 		params = append(params, c.Type())
 	}
-	return plan{id, f.Module().FuncType(f.Type().Result(), params, false), func(call *ir.Value, callee *ir.Function) bool {
+	return plan{id: id, t: f.Module().FuncType(f.Type().Result(), params, false), rewrite: func(call *ir.Value, callee *ir.Function) bool {
 		supersede(call, ir.Before(call).Call(callee, append(arguments(call), more...)...))
 		return true
 	}}
@@ -168,7 +173,7 @@ func literalResult(f *ir.Function, _ string) plan {
 		return plan{}
 	}
 	t := m.FuncType(m.StructType(old.Fields(), false), f.Type().Params(), f.Type().IsVarArg())
-	return plan{f.Intrinsic(), t, func(call *ir.Value, callee *ir.Function) bool {
+	return plan{id: f.Intrinsic(), t: t, rewrite: func(call *ir.Value, callee *ir.Function) bool {
 		b := ir.Before(call)
 		results, whole := b.Call(callee, arguments(call)...), m.Poison(old)
 		results.SetAttrs(call.Attrs())

@@ -70,7 +70,7 @@ func renamed(f *ir.Function, name string) plan {
 }
 
 // recast has the target intrinsics whose vectors have changed lane type, or
-// whose immediates have become narrower.
+// whose immediates have become narrower. So have NVVM's for bfloat, which took integers.
 var recast = [...]string{
 	"x86.sse41.ptest", "x86.sse41.insertps", "x86.sse41.dpp", "x86.sse41.mpsadbw", "x86.avx.dp.ps", "x86.avx2.mpsadbw",
 	"x86.xop.vpermil2", "x86.avx512bf16.", "x86.avx512.vpdp", "x86.avx2.vpdp", "x86.avx10.vpdp",
@@ -80,7 +80,7 @@ var recast = [...]string{
 // retyped is the plan for those: it converts each argument, and the result.
 func retyped(f *ir.Function, name string) plan {
 	id, old := f.Intrinsic(), f.Type()
-	if id == intrinsic.None || id.Overloaded() || !hasAnyPrefix(name, recast[:]...) {
+	if id == intrinsic.None || id.Overloaded() || !hasAnyPrefix(name, recast[:]...) && !(id.Target() == "nvvm" && strings.Contains(name, "bf16")) {
 		return plan{}
 	}
 	t := f.Module().IntrinsicType(id)
@@ -89,7 +89,7 @@ func retyped(f *ir.Function, name string) plan {
 	}) {
 		return plan{}
 	}
-	return plan{id, t, func(call *ir.Value, callee *ir.Function) bool {
+	return plan{id: id, t: t, rewrite: func(call *ir.Value, callee *ir.Function) bool {
 		b, args := ir.Before(call), arguments(call)
 		for i, arg := range args {
 			args[i] = convert(b, arg, t.Params()[i])

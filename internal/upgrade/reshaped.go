@@ -34,7 +34,7 @@ func reshaped(f *ir.Function, name string) plan {
 	case (id == intrinsic.MaskedStore || id == intrinsic.MaskedScatter) && n == 4:
 		return withoutAlignment(f, 2, masked)
 	case (id == intrinsic.LifetimeStart || id == intrinsic.LifetimeEnd) && n == 2 && f.Type().Result() == ir.Void:
-		return lifetime(id)
+		return lifetime(f)
 	case is(name, "vector.splice", "experimental.vector.splice") && n == 3 && matches(m, intrinsic.VectorSpliceLeft, f.Type()):
 		return plan{rewrite: splice}
 	case name == "stackprotectorcheck":
@@ -46,7 +46,7 @@ func reshaped(f *ir.Function, name string) plan {
 // coroEnd has gained a token and lost its result, for which there is no substitute.
 func coroEnd(m *ir.Module, f *ir.Function) plan {
 	t := m.FuncType(ir.Void, append(slices.Clone(f.Type().Params()), ir.Token), false)
-	return plan{intrinsic.CoroEnd, t, func(call *ir.Value, callee *ir.Function) bool {
+	return plan{id: intrinsic.CoroEnd, t: t, rewrite: func(call *ir.Value, callee *ir.Function) bool {
 		if call.HasUses() {
 			return false
 		}
@@ -60,7 +60,7 @@ func coroEnd(m *ir.Module, f *ir.Function) plan {
 // attribute, which finish puts on the new call. An alignment of 0 says nothing.
 func withoutAlignment(f *ir.Function, at int, finish func(fresh, old *ir.Value, align uint64)) plan {
 	params := slices.Delete(slices.Clone(f.Type().Params()), at, at+1)
-	return plan{f.Intrinsic(), f.Module().FuncType(f.Type().Result(), params, false), func(call *ir.Value, callee *ir.Function) bool {
+	return plan{id: f.Intrinsic(), t: f.Module().FuncType(f.Type().Result(), params, false), rewrite: func(call *ir.Value, callee *ir.Function) bool {
 		align, ok := call.Operand(at).Int()
 		if !ok || bits.OnesCount64(align.Uint64()) > 1 {
 			return false
@@ -107,10 +107,19 @@ func masked(fresh, old *ir.Value, align uint64) {
 
 // lifetime is the plan for a marker with a size. Markers now cover a whole
 // alloca, and on any other pointer they meant nothing.
-func lifetime(id intrinsic.ID) plan {
-	return plan{rewrite: func(call *ir.Value, _ *ir.Function) bool {
+//
+// LLVM 22 also declares the marker overloaded on the type of the size, which
+// nothing calls. Its output has that line for nearly every optimized module of an
+// older compiler, so ours has it too, to stay comparable.
+func lifetime(f *ir.Function) plan {
+	m, id, size := f.Module(), f.Intrinsic(), f.Type().Params()[:1]
+	unused := func() {
+		if name := ir.IntrinsicName(id, size...); m.Lookup(name) == nil {
+			m.Add(&m.NewFunction(name, m.FuncType(ir.Void, size, false), f.AddrSpace()).Global)
+		}
+	}
+	return plan{prepare: unused, rewrite: func(call *ir.Value, _ *ir.Function) bool {
 		if slot := analysis.StripCasts(call.Operand(1)); slot.Op() == ir.OpAlloca {
-			m := call.Func().Module()
 			ir.Before(call).Call(declare(m, id, m.FuncType(ir.Void, []*ir.Type{slot.Type()}, false)), slot)
 		}
 		call.Erase()
