@@ -8,8 +8,6 @@
 package dce
 
 import (
-	"errors"
-
 	"github.com/specopt/specopt/internal/analysis"
 	"github.com/specopt/specopt/internal/edit"
 	"github.com/specopt/specopt/internal/ir"
@@ -19,14 +17,9 @@ import (
 
 // Info describes the pass.
 var Info = pass.Info{
-	Name:    "dce",
-	Summary: "delete unused instructions that have no effect",
-	Function: func(params []string) (pass.Function, error) {
-		if len(params) > 0 {
-			return nil, errors.New("it takes no parameters")
-		}
-		return new(sweeper), nil
-	},
+	Name:     "dce",
+	Summary:  "delete unused instructions that have no effect",
+	Function: func([]string) (pass.Function, error) { return new(sweeper), nil },
 }
 
 var deleteDead = remark.Rule{Name: "delete-dead", Done: "deleted this unused instruction, and what only it used"}

@@ -15,7 +15,6 @@
 package mem2reg
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/specopt/specopt/internal/analysis"
@@ -26,14 +25,9 @@ import (
 
 // Info describes the pass.
 var Info = pass.Info{
-	Name:    "mem2reg",
-	Summary: "keep stack slots that are only loaded and stored in registers",
-	Function: func(params []string) (pass.Function, error) {
-		if len(params) > 0 {
-			return nil, errors.New("it takes no parameters")
-		}
-		return new(promoter), nil
-	},
+	Name:     "mem2reg",
+	Summary:  "keep stack slots that are only loaded and stored in registers",
+	Function: func([]string) (pass.Function, error) { return new(promoter), nil },
 }
 
 var promoteSlot = remark.Rule{Name: "promote-slot", Done: "moved this stack slot to registers"}

@@ -13,8 +13,6 @@
 package specexec
 
 import (
-	"fmt"
-
 	"github.com/specopt/specopt/internal/analysis"
 	"github.com/specopt/specopt/internal/cost"
 	"github.com/specopt/specopt/internal/edit"
@@ -24,19 +22,12 @@ import (
 	"github.com/specopt/specopt/internal/target"
 )
 
-const onlyIfDivergent = "only-if-divergent-target"
-
 // Info describes the pass.
 var Info = pass.Info{
 	Name:    "speculative-execution",
 	Summary: "hoist cheap, safe instructions out of conditional arms",
-	Params:  []string{onlyIfDivergent},
+	Params:  []string{"only-if-divergent-target"},
 	Function: func(params []string) (pass.Function, error) {
-		for _, p := range params {
-			if p != onlyIfDivergent {
-				return nil, fmt.Errorf("unknown parameter %q: the only one is %s", p, onlyIfDivergent)
-			}
-		}
 		return &hoister{onlyIfDivergent: len(params) > 0}, nil
 	},
 }

@@ -14,7 +14,6 @@
 package typepromotion
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/specopt/specopt/internal/analysis"
@@ -26,14 +25,9 @@ import (
 
 // Info describes the pass.
 var Info = pass.Info{
-	Name:    "typepromotion",
-	Summary: "widen narrow integer arithmetic to the width of a register",
-	Function: func(params []string) (pass.Function, error) {
-		if len(params) > 0 {
-			return nil, errors.New("it takes no parameters")
-		}
-		return new(promoter), nil
-	},
+	Name:     "typepromotion",
+	Summary:  "widen narrow integer arithmetic to the width of a register",
+	Function: func([]string) (pass.Function, error) { return new(promoter), nil },
 }
 
 var (

@@ -1,0 +1,153 @@
+package irtest
+
+import (
+	"github.com/specopt/specopt/internal/apint"
+	"github.com/specopt/specopt/internal/fold"
+	"github.com/specopt/specopt/internal/ir"
+)
+
+// Int is an integer at run time.
+type Int struct {
+	apint.Int
+	Poison bool
+}
+
+// Refines reports whether x may stand where want was computed.
+func (x Int) Refines(want Int) bool { return want.Poison || !x.Poison && x.Eq(want.Int) }
+
+// Trace is one run of a function.
+type Trace struct {
+	// Undefined is set if the run met undefined behaviour, and TimedOut if it did not end.
+	Undefined, TimedOut bool
+	Result              Int
+	values              []Int // by ID; for an alloca, its content
+}
+
+// Of returns the value that a constant has, or that an argument or instruction last had.
+func (t *Trace) Of(v *ir.Value) Int {
+	if v.IsLocal() {
+		return t.values[v.ID()]
+	}
+	if n, ok := v.Int(); ok {
+		return Int{Int: n}
+	}
+	return Int{apint.Zero(v.Type().Width()), true}
+}
+
+// Eval runs a function of scalar integers, which may keep them in allocas, with
+// the rules for poison. Undef, and memory that was never written, count as poison.
+func Eval(f *ir.Function, args ...Int) *Trace {
+	const maxBlocks = 1000
+	t := &Trace{values: make([]Int, f.NumValueIDs())}
+	copy(t.values, args)
+	var from *ir.Block
+	for b, steps := f.Entry(), 0; b != nil; steps++ {
+		if t.TimedOut = steps == maxBlocks; t.TimedOut {
+			break
+		}
+		var entering []Int
+		for phi := range b.Phis() {
+			entering = append(entering, t.Of(phi.IncomingFor(from)))
+		}
+		for v := range b.Instrs() {
+			if v.Op() == ir.OpPhi {
+				t.values[v.ID()], entering = entering[0], entering[1:]
+			} else if v != b.Last() {
+				t.values[v.ID()] = t.compute(v)
+			}
+		}
+		from, b = b, t.leave(b.Last())
+	}
+	return t
+}
+
+// leave returns the next block, or nil at the end of the run.
+func (t *Trace) leave(term *ir.Value) *ir.Block {
+	if term.IsJump() {
+		return term.Succ(0)
+	}
+	x := t.Of(term.Operand(0))
+	switch {
+	case term.Op() == ir.OpRet:
+		t.Result = x
+		return nil
+	case x.Poison:
+		t.Undefined = true
+		return nil
+	case term.Op() == ir.OpBr:
+		return term.Succ(1 - int(x.Uint64()))
+	}
+	for i := range term.NumCases() {
+		if term.CaseValue(i).Bits().Eq(x.Int) {
+			return term.CaseDest(i)
+		}
+	}
+	return term.DefaultDest()
+}
+
+func (t *Trace) compute(v *ir.Value) Int {
+	x, width := t.Of(v.Operand(0)), v.Type().Width()
+	switch op := v.Op(); op {
+	case ir.OpAlloca:
+		return Int{apint.Zero(v.ElemType().Width()), true}
+	case ir.OpLoad, ir.OpBitCast:
+		return x
+	case ir.OpStore:
+		t.values[v.Address().ID()] = x
+		return x
+	case ir.OpFreeze:
+		return Int{Int: x.Int}
+	case ir.OpZExt:
+		return Int{x.ZExt(width), x.Poison || v.Has(ir.NNeg) && x.IsNegative()}
+	case ir.OpSExt:
+		return Int{x.SExt(width), x.Poison}
+	case ir.OpTrunc:
+		return Int{x.Trunc(width), x.Poison || v.Has(ir.NUW) && x.ActiveBits() > width || v.Has(ir.NSW) && x.SignedBits() > width}
+	case ir.OpSelect:
+		picked := t.Of(v.Operand(2 - int(x.Uint64())))
+		return Int{picked.Int, picked.Poison || x.Poison}
+	case ir.OpICmp:
+		y, result := t.Of(v.Operand(1)), apint.Zero(1)
+		if fold.Relation(v.Predicate()).Holds(x.Int, y.Int) {
+			result = apint.One(1)
+		}
+		return Int{result, x.Poison || y.Poison || v.Has(ir.SameSign) && x.IsNegative() != y.IsNegative()}
+	default:
+		if !op.IsBinary() {
+			panic("irtest: cannot evaluate " + op.String())
+		}
+		return t.binary(v, x, t.Of(v.Operand(1)))
+	}
+}
+
+func (t *Trace) binary(v *ir.Value, x, y Int) Int {
+	op := v.Op()
+	result, ok := fold.IntBinary(op, x.Int, y.Int)
+	if op == ir.OpUDiv || op == ir.OpSDiv || op == ir.OpURem || op == ir.OpSRem {
+		signed := op == ir.OpSDiv || op == ir.OpSRem
+		t.Undefined = t.Undefined || !ok || y.Poison || signed && x.Poison && y.IsAllOnes()
+	}
+	if !ok {
+		return Int{apint.Zero(x.Width()), true}
+	}
+	// An operation wraps if it gives another result with room to spare.
+	wraps := func(extend func(apint.Int, int) apint.Int) bool {
+		room := 2*x.Width() + 1
+		amount := extend(y.Int, room)
+		if op == ir.OpShl {
+			amount = y.ZExt(room)
+		}
+		exact, _ := fold.IntBinary(op, extend(x.Int, room), amount)
+		return !exact.Eq(extend(result, room))
+	}
+	poison := x.Poison || y.Poison || v.Has(ir.NUW) && wraps(apint.Int.ZExt) || v.Has(ir.NSW) && wraps(apint.Int.SExt) ||
+		v.Has(ir.Disjoint) && !x.And(y.Int).IsZero()
+	if v.Has(ir.Exact) {
+		undone := result.Mul(y.Int)
+		if op == ir.OpLShr || op == ir.OpAShr {
+			undone = result.Shl(int(y.Uint64()))
+		}
+		poison = poison || !undone.Eq(x.Int)
+	}
+	return Int{result, poison}
+}
