@@ -44,7 +44,7 @@ type Policy struct {
 
 	SpecPhis struct{ MaxNetCost, MaxEdgeRise Knob }
 
-	IfConvert struct{}
+	IfConvert struct{ MispredictPenalty, MinExecutions Knob }
 }
 
 // Control describes one knob of a policy.
@@ -114,6 +114,8 @@ func (p *Policy) Controls() []Control {
 		{&p.SpecPhis.MaxEdgeRise, "spec-phis-max-edge-rise", number, 0, 0, "most by which a constant may cost more in the users than in a register"},
 
 		// if-convert
+		{&p.IfConvert.MispredictPenalty, "mispredict-penalty", number, 0, 0, "cycles that a mispredicted branch loses (unless given, the target's)"},
+		{&p.IfConvert.MinExecutions, "if-convert-min-executions", number, 100, 100, "fewest executions in training for a miss rate to count"},
 	}
 }
 

@@ -4,6 +4,7 @@ package pass
 import (
 	"github.com/specopt/specopt/internal/cost"
 	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/profile"
 	"github.com/specopt/specopt/internal/remark"
 	"github.com/specopt/specopt/internal/target"
 )
@@ -34,6 +35,9 @@ type Module interface{ Run(*ModuleContext) }
 // Settings are what the user chose for a run.
 type Settings struct {
 	Policy *cost.Policy
+
+	// Measured is what a profile says of the module's branches. It may be nil.
+	Measured profile.Measured
 
 	// CostKind is what print<cost-model> shows, as -cost-kind gave it.
 	CostKind string

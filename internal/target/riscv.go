@@ -65,6 +65,9 @@ func describeRISCV(t *Target, tr triple, has features, _ *ir.AttrSet) {
 	if has["v"] {
 		t.vectorWidths = []int{16, 32, 64, 128, 256, 512, 1024}
 	}
+	if t.selecting = selectsNone; has["zicond"] {
+		t.selecting = selectsIntegers
+	}
 	t.mispredictPenalty = 6
 }
 

@@ -124,6 +124,8 @@ type Target struct {
 	conditionalAccess  bool
 	slowFloatDivision  bool // too slow to speculate, though it counts as one small instruction
 	fusesMultiplyAdd   bool
+	comparesToMask     bool
+	selecting          selecting
 	mispredictPenalty  int
 	unpredictableBonus int
 	inlineMultiplier   int

@@ -95,6 +95,7 @@ func describeX86(t *Target, tr triple, has features, _ *ir.AttrSet) {
 	}
 	t.conditionalAccess = has["cf"]
 	t.slowFloatDivision = true
+	t.selecting, t.comparesToMask = selectsIntegers, tr.is64Bit()
 	t.mispredictPenalty, t.unpredictableBonus = 20, 14
 }
 
