@@ -38,7 +38,7 @@ func armDefaults(t triple, cpu string) string {
 	case oneOf(cpu, "cortex-a5 cortex-a8 cortex-a9"):
 		has += " " + armArchitecture("v7a")
 	case oneOf(cpu, "cortex-a7 cortex-a12 cortex-a15 cortex-a17 krait swift"):
-		has += " " + armArchitecture("v7ve") + " vfp4"
+		has += " " + armArchitecture("v7s")
 	case startsWithOneOf(cpu, "cortex-a cortex-x neoverse"):
 		has += " " + armArchitecture("v8a")
 	}
@@ -62,9 +62,9 @@ func armArchitecture(version string) string {
 	case version == "v7ve":
 		return "v6t2 neon hwdiv hwdiv-arm"
 	case version == "v7s" || version == "v7k":
-		return "v6t2 neon hwdiv hwdiv-arm vfp4"
+		return "v6t2 hwdiv hwdiv-arm vfp4"
 	case strings.HasPrefix(version, "v7"):
-		return "v6t2 neon"
+		return "v6t2 vfp3" // NEON is optional, and front ends list it
 	case startsWithOneOf(version, "v8 v9"):
 		return "v6t2 neon hwdiv hwdiv-arm fp-armv8"
 	}
@@ -193,7 +193,7 @@ func (a *arm) inlineMoves(memcpy *ir.Value) (int, bool) {
 		chunk = max(1, min(chunk, to, from))
 	}
 	rest := bits.OnesCount64(size % chunk)
-	if a.unaligned && size > 4 {
+	if a.unaligned && a.movw && size > 4 {
 		// The last move may overlap the one before.
 		rest = min(rest, 2-int(min(size/chunk, 1)))
 	}
@@ -291,8 +291,10 @@ func (a *arm) encodes(op ir.Op, n int64, _ int) bool {
 		return a.isOperand(word) || !a.thumb1 && a.isOperand(-word)
 	case a.thumb1:
 		return op == ir.OpAnd && (word == 0xff || word == 0xffff) // uxtb and uxth
+	case op == ir.OpAnd && a.movw && (isField(^word) && (!a.thumb2 || ^word >= 1<<16) || word == 0xff00ff): // bfc and uxtb16
+		return true
 	case op == ir.OpAnd, op == ir.OpOr && a.thumb2: // bic and orn take the complement
-		return a.isOperand(word) || a.isOperand(^word) || op == ir.OpAnd && a.movw && isField(^word)
+		return a.isOperand(word) || a.isOperand(^word)
 	}
 	return a.isOperand(word)
 }

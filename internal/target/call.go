@@ -17,7 +17,7 @@ func (t *Target) callCost(v *ir.Value, kind Kind) int {
 		return Basic
 	}
 	id, n := f.Intrinsic(), v.NumArgs()
-	if id == intrinsic.Powi {
+	if id == intrinsic.Powi && t.isReal() {
 		if exponent, ok := v.Operand(1).Int(); ok && exponent.IsInt64() {
 			return t.powerCost(v.Type(), exponent.Int64(), kind)
 		}

@@ -33,7 +33,7 @@ func (t *Target) castCost(op ir.Op, from, to *ir.Type, loaded bool, kind Kind) i
 		cast = table.VectorToScalar
 	case op == ir.OpBitCast && !from.IsVector() && to.IsVector():
 		return t.lookup(table.ScalarToVector.With(table.Form(t.elem(from))), to, kind)
-	case op == ir.OpTrunc && toElem == t.elem(from.Scalar()) && len(t.intWidths) > 0:
+	case op == ir.OpTrunc && toElem == t.elem(from.Scalar()) && t.isReal():
 		return Free // both are promoted to one type
 	case loaded && (op == ir.OpZExt || op == ir.OpSExt) && t.elem(from.Scalar()).Bits() == from.Scalar().Width():
 		cast += table.ZExtLoad - table.ZExt

@@ -8,11 +8,11 @@ import (
 
 // ImmediateCost returns the cost of putting the integer n in a register, or in as many as it needs.
 func (t *Target) ImmediateCost(n apint.Int) int {
-	if t.immediatesAreFree() {
+	if !t.isReal() {
 		return Basic
 	}
 	cost := 0
-	for low := 0; low < n.Width(); low += t.registerBits {
+	for low := 0; low < n.Width(); low += t.immediateBits {
 		cost += t.rules.materialize(t.piece(n, low))
 	}
 	return cost
@@ -21,14 +21,14 @@ func (t *Target) ImmediateCost(n apint.Int) int {
 // FoldedImmediateCost returns the cost of the integer n as operand i of user: nothing if the
 // instruction can hold it, and else that of putting it in a register.
 func (t *Target) FoldedImmediateCost(user *ir.Value, i int, n apint.Int) int {
-	if t.immediatesAreFree() || t.folds(user, i, n) {
+	if !t.isReal() || t.folds(user, i, n) {
 		return Free
+	}
+	if user.Op() == ir.OpSub && i == 1 && n.Width() <= 64 {
+		return t.ImmediateCost(n.Neg()) // the code generator adds the negation
 	}
 	return t.ImmediateCost(n)
 }
-
-// immediatesAreFree is true with no target, where nothing is known of encodings.
-func (t *Target) immediatesAreFree() bool { return len(t.intWidths) == 0 }
 
 func (t *Target) folds(user *ir.Value, i int, n apint.Int) bool {
 	op := user.Op()
@@ -52,8 +52,8 @@ func (t *Target) folds(user *ir.Value, i int, n apint.Int) bool {
 	default:
 		return false
 	}
-	for low := 0; low < n.Width(); low += t.registerBits {
-		if !t.rules.encodes(op, t.piece(n, low), min(n.Width(), t.registerBits)) {
+	for low := 0; low < n.Width(); low += t.immediateBits {
+		if !t.rules.encodes(op, t.piece(n, low), min(n.Width(), t.immediateBits)) {
 			return false
 		}
 	}
@@ -62,11 +62,11 @@ func (t *Target) folds(user *ir.Value, i int, n apint.Int) bool {
 
 // piece returns the bits of n from low on that fill one register, extended with their sign.
 func (t *Target) piece(n apint.Int, low int) int64 {
-	unused := 64 - min(t.registerBits, n.Width()-low)
+	unused := 64 - min(t.immediateBits, n.Width()-low)
 	return int64(n.Word(low/64)>>(low%64)) << unused >> unused
 }
 
 // IsLegalAddImmediate reports whether one instruction adds n to a register.
 func (t *Target) IsLegalAddImmediate(n int64) bool {
-	return t.rules.encodes(ir.OpAdd, n, t.registerBits)
+	return t.rules.encodes(ir.OpAdd, n, t.immediateBits)
 }

@@ -39,7 +39,9 @@ func describeNVPTX(t *Target, _ triple, _ features, _ *ir.AttrSet) {
 	t.rules = nvptx{}
 	t.registerBits, t.intWidths, t.vectorWidths = 32, []int{1, 16, 32, 64}, []int{32}
 	t.floats = []*ir.Type{ir.Half, ir.BFloat, ir.Float, ir.Double}
+	t.immediateBits = 64
 	t.diverges = true
+	t.lookupTables = false
 	t.inlineMultiplier = 11
 	t.mispredictPenalty = 20
 }

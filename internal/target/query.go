@@ -6,6 +6,9 @@ import (
 	"github.com/specopt/specopt/internal/ir"
 )
 
+// isReal is false for the generic target, of whose instructions nothing is known.
+func (t *Target) isReal() bool { return len(t.intWidths) > 0 }
+
 // Diverges reports whether threads that run in lockstep may take a branch different ways, as on a GPU.
 func (t *Target) Diverges() bool { return t.diverges }
 

@@ -84,8 +84,22 @@ func (r riscv) addressable(a address) bool {
 
 func (riscv) freeAddrSpaceCast(int, int) bool { return true }
 
-// A constant is built from the top: lui and addi give 32 bits, and each slli and addi 12 more.
-func (r riscv) materialize(n int64) int {
+func (riscv) materialize(n int64) int {
+	cost := riscvSequence(n)
+	if cost > 2*Basic {
+		// It may be quicker to build other bits and shift them into place.
+		cost = min(cost, Basic+riscvSequence(n>>bits.TrailingZeros64(uint64(n))))
+		zeros := bits.LeadingZeros64(uint64(n))
+		cost = min(cost, Basic+riscvSequence(n<<zeros|(1<<zeros-1)))
+		if word := int64(int32(n)); word+word<<32 == n {
+			cost = min(cost, 2*Basic+riscvSequence(word))
+		}
+	}
+	return cost
+}
+
+// riscvSequence builds n from the top: lui and addi give 32 bits, and each slli and addi 12 more.
+func riscvSequence(n int64) int {
 	low := n << 52 >> 52
 	high, cost := n-low, 0
 	if low != 0 || high == 0 {
@@ -97,16 +111,11 @@ func (r riscv) materialize(n int64) int {
 	case fitsSigned(n, 32):
 		return cost + Basic
 	}
-	high >>= bits.TrailingZeros64(uint64(high))
-	if !fitsSigned(high, 12) && fitsSigned(high, 20) {
+	shift := bits.TrailingZeros64(uint64(high))
+	if high >>= shift; shift > 12 && !fitsSigned(high, 12) && fitsSigned(high, 20) {
 		high <<= 12 // lui brings these zeros for nothing
 	}
-	cost += Basic + r.materialize(high)
-	// A mask of low bits is quicker to shift down from ones.
-	if zeros := bits.LeadingZeros64(uint64(n)); zeros > 0 {
-		cost = min(cost, Basic+r.materialize(n<<zeros|(1<<zeros-1)))
-	}
-	return cost
+	return cost + Basic + riscvSequence(high)
 }
 
 func (riscv) encodes(op ir.Op, n int64, _ int) bool {

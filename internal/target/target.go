@@ -82,6 +82,7 @@ func (mc *Machine) Function(f *ir.Function) *Target {
 	p := mc.processor(attrs)
 	t := &Target{costs: p.costs, layout: mc.layout, lookupTables: true, tableAddresses: true, inlineMultiplier: 1}
 	mc.describe(t, mc.triple, p.features, attrs)
+	t.immediateBits = max(t.immediateBits, t.registerBits)
 	shared, _ := mc.targets.LoadOrStore(attrs, t)
 	return shared.(*Target)
 }
@@ -112,10 +113,11 @@ type Target struct {
 	layout *ir.Layout
 	rules  rules
 
-	registerBits int
-	intWidths    []int      // of the integer types that registers hold, ascending
-	floats       []*ir.Type // the floating-point types that they hold
-	vectorWidths []int
+	registerBits  int
+	immediateBits int        // the most that one instruction or sequence puts in a register
+	intWidths     []int      // of the integer types that registers hold, ascending
+	floats        []*ir.Type // the floating-point types that they hold
+	vectorWidths  []int
 
 	diverges           bool
 	signExtendsWords   bool // 32-bit values are kept sign-extended in 64-bit registers
