@@ -8,9 +8,10 @@ import (
 )
 
 func (c *checker) body(f *ir.Function) {
-	// The edges come first, since dominance means nothing without them.
+	// Shapes come first: the other rules look at neighbours, and dominance needs the
+	// edges. This walk is also in the order of memory, and so fills the cache cheaply.
 	for b := range f.Blocks() {
-		c.terminates(b)
+		c.shape(b)
 	}
 	c.at = f.Value()
 	c.require(!f.Entry().HasPreds(), "the entry block cannot have predecessors")
@@ -36,19 +37,25 @@ func (c *checker) body(f *ir.Function) {
 	}
 }
 
-func (c *checker) terminates(b *ir.Block) {
+// shape checks that b ends in its only terminator, that its edges stay in the
+// function, and that each instruction has all its operands.
+func (c *checker) shape(b *ir.Block) {
+	c.at = c.fn.f.Value()
+	for v := b.First(); v != nil; v = v.Next() {
+		c.at = v
+		c.require(v.Next() == nil || !v.Op().IsTerminator(), "a terminator is in the middle of a block")
+		c.operandCount(v)
+		for i := range v.NumOperands() {
+			c.require(v.Operand(i) != nil, "an operand is missing")
+		}
+	}
 	v := b.Terminator()
 	if v == nil {
-		if c.at = b.Last(); c.at == nil {
-			c.at = c.fn.f.Value()
-		}
 		c.fail("block %s does not end in a terminator", b)
 	}
-	c.at = v
-	c.operandCount(v)
 	for i := range v.NumSuccs() {
 		dest := v.SuccUse(i).Value()
-		c.require(dest != nil && dest.Op() == ir.OpBlock, "a destination is not a block")
+		c.require(dest.Op() == ir.OpBlock, "a destination is not a block")
 		c.require(c.owns(dest.AsBlock()), "a destination is not in the function")
 	}
 }
@@ -73,8 +80,6 @@ func (c *checker) operands(v *ir.Value) {
 	b, phi := v.Block(), v.Op() == ir.OpPhi
 	for i := range v.NumOperands() {
 		switch x := v.Operand(i); {
-		case x == nil:
-			c.fail("operand %d is missing", i)
 		case x.IsInstr():
 			def := x.Block()
 			if def == b && !phi && x.ComesBefore(v) || def == c.fn.f.Entry() && def != b && !x.Op().IsTerminator() {

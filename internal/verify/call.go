@@ -198,10 +198,10 @@ func (c *checker) mustTail(v *ir.Value) {
 	c.require(f.CallConv == v.CallConv() && f.Type().IsVarArg() == t.IsVarArg() && f.Type().Result() == t.Result(),
 		`a musttail call must have its caller's convention, result type and "..."`)
 	result, next := v, v.Next()
-	if next.Op() == ir.OpBitCast && next.NumOperands() == 1 && next.Operand(0) == v {
+	if next.Op() == ir.OpBitCast && next.Operand(0) == v {
 		result, next = next, next.Next()
 	}
-	c.require(next.Op() == ir.OpRet && (next.NumOperands() == 0 || next.Operand(0) == result || next.Operand(0) != nil && next.Operand(0).IsUndefOrPoison()),
+	c.require(next.Op() == ir.OpRet && (next.NumOperands() == 0 || next.Operand(0) == result || next.Operand(0).IsUndefOrPoison()),
 		"a musttail call must be followed by a return of its result")
 
 	if f.CallConv == ir.TailCC || f.CallConv == ir.SwiftTailCC {

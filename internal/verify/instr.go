@@ -33,15 +33,13 @@ func (c *checker) operandCount(v *ir.Value) {
 	c.require(ok, "the instruction has the wrong number of operands")
 }
 
-// instruction checks the rules of one opcode. No operand is nil.
+// instruction checks the rules of one opcode.
 func (c *checker) instruction(v *ir.Value) {
 	op, t := v.Op(), v.Type()
 	if op.IsTerminator() {
-		c.require(v.Next() == nil, "a terminator is in the middle of a block")
 		c.terminator(v)
 		return
 	}
-	c.operandCount(v)
 	if v.Flags() != 0 {
 		c.flags(v)
 	}

@@ -105,7 +105,7 @@ func (c *checker) unwindEdge(from, to *ir.Value) {
 		if inside == to.ParentPad() {
 			return
 		}
-		c.require(steps > 0 && inside.Op().IsPad() && inside.Op() != ir.OpLandingPad && inside.NumOperands() > 0, "the pads around an unwind edge do not nest")
+		c.require(steps > 0 && inside.Op().IsPad() && inside.Op() != ir.OpLandingPad, "the pads around an unwind edge do not nest")
 		inside = inside.ParentPad()
 	}
 	c.require(to.ParentPad().Op() == ir.OpNone, "an unwind edge can enter only one pad")
