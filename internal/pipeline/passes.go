@@ -4,6 +4,7 @@ import (
 	"github.com/specopt/specopt/internal/pass"
 	"github.com/specopt/specopt/internal/pass/costmodel"
 	"github.com/specopt/specopt/internal/pass/dce"
+	"github.com/specopt/specopt/internal/pass/ifconvert"
 	"github.com/specopt/specopt/internal/pass/mem2reg"
 	"github.com/specopt/specopt/internal/pass/simplifycfg"
 	"github.com/specopt/specopt/internal/pass/specexec"
@@ -19,6 +20,8 @@ func Passes() []*pass.Info {
 
 		&specphis.Info,
 		&typepromotion.Info,
+
+		&ifconvert.Info,
 
 		&mem2reg.Info,
 		&dce.Info,
