@@ -9,9 +9,12 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/specopt/specopt/internal/bitcode"
 	"github.com/specopt/specopt/internal/ir"
 	"github.com/specopt/specopt/internal/target"
 	"github.com/specopt/specopt/internal/text"
+	"github.com/specopt/specopt/internal/upgrade"
+	"github.com/specopt/specopt/internal/verify"
 )
 
 // Options adjust Read.
@@ -47,6 +50,26 @@ func (o *Options) target(triple, layout string) (string, string) {
 
 // Read reads text or bitcode. The module refers to data, which must not change afterwards.
 func Read(name string, data []byte, opts Options) (*ir.Module, error) {
+	read := readText
+	if bitcode.Is(data) {
+		read = readBitcode
+	}
+	m, err := read(name, data, &opts)
+	if err != nil {
+		return nil, err
+	}
+	if !opts.NoVerify {
+		warning, err := verify.Input(m, opts.Workers)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		opts.warn(warning)
+	}
+	setProcessor(m, opts.CPU, opts.Features)
+	return m, nil
+}
+
+func readText(name string, data []byte, opts *Options) (*ir.Module, error) {
 	m, err := text.Read(name, unsafe.String(unsafe.SliceData(data), len(data)),
 		text.Options{Workers: opts.Workers, Target: opts.target, Warn: opts.Warn})
 	if err != nil {
@@ -55,7 +78,22 @@ func Read(name string, data []byte, opts Options) (*ir.Module, error) {
 		}
 		return nil, err
 	}
-	setProcessor(m, opts.CPU, opts.Features)
+	opts.warn(upgrade.Module(m, opts.Workers))
+	return m, nil
+}
+
+func readBitcode(name string, data []byte, opts *Options) (*ir.Module, error) {
+	m, err := bitcode.Read(data, bitcode.Options{Name: name, Workers: opts.Workers, Warn: opts.Warn})
+	if err != nil {
+		return nil, err
+	}
+	triple, layout := opts.target(m.Triple, m.Layout().Spec)
+	if m.Triple = triple; layout != m.Layout().Spec {
+		if err := m.SetLayout(layout); err != nil {
+			return nil, err
+		}
+	}
+	opts.warn(upgrade.Bitcode(m, opts.Workers))
 	return m, nil
 }
 
@@ -123,7 +161,7 @@ const (
 // Write writes a module.
 func Write(w io.Writer, m *ir.Module, format Format, workers int) error {
 	if format == Bitcode {
-		return fmt.Errorf("bitcode cannot be written yet; use -S")
+		return bitcode.Write(w, m, bitcode.Options{Workers: workers})
 	}
 	return text.Write(w, m, workers)
 }

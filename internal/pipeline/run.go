@@ -13,6 +13,7 @@ import (
 	"github.com/specopt/specopt/internal/pass"
 	"github.com/specopt/specopt/internal/remark"
 	"github.com/specopt/specopt/internal/target"
+	"github.com/specopt/specopt/internal/verify"
 )
 
 // Options adjust a run. Only the policy in Settings is needed.
@@ -104,6 +105,9 @@ func newRun(ctx context.Context, m *ir.Module, opts Options) *run {
 }
 
 func (r *run) verify(pass string) error {
+	if err := verify.Module(r.module, r.Workers); err != nil {
+		return &Bug{Pass: pass, Cause: "the result is not valid IR: " + err.Error()}
+	}
 	return nil
 }
 

@@ -102,12 +102,15 @@ func (p *printer) enumeration(table *names, n uint64) {
 
 func (p *printer) operations(expr []uint64) {
 	p.str("!DIExpression(")
-	start := len(p.b)
+	start, valid := len(p.b), ir.DWIsValid(expr)
 	for op := range ir.DWOperations(expr) {
-		p.separate(len(p.b) - start)
-		p.enumeration(operationNames, op[0])
+		if p.separate(len(p.b) - start); valid {
+			p.enumeration(operationNames, op[0])
+		} else {
+			p.uint(op[0])
+		}
 		for i, operand := range op[1:] {
-			if p.comma(); op[0] == ir.DWConvert && i == 1 {
+			if p.comma(); valid && op[0] == ir.DWConvert && i == 1 {
 				p.enumeration(encodingNames, operand)
 			} else {
 				p.uint(operand)
