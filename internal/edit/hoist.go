@@ -38,14 +38,16 @@ func DropUBImplying(v *ir.Value) {
 		return
 	}
 	m := v.Func().Module()
-	weaken := func(s *ir.AttrSet) *ir.AttrSet {
-		return m.RemoveAttrs(s, ir.AttrNoUndef, ir.AttrDereferenceable, ir.AttrDereferenceableOrNull)
-	}
 	params := make([]*ir.AttrSet, len(attrs.Params()))
 	for i := range params {
-		params[i] = weaken(attrs.Param(i))
+		params[i] = WithoutUB(m, attrs.Param(i))
 	}
-	v.SetAttrs(m.AttrList(attrs.Fn(), weaken(attrs.Result()), params))
+	v.SetAttrs(m.AttrList(attrs.Fn(), WithoutUB(m, attrs.Result()), params))
+}
+
+// WithoutUB returns the attributes of a parameter or result that poison may pass through.
+func WithoutUB(m *ir.Module, s *ir.AttrSet) *ir.AttrSet {
+	return m.RemoveAttrs(s, ir.AttrNoUndef, ir.AttrDereferenceable, ir.AttrDereferenceableOrNull)
 }
 
 // DropLocation takes the source line from a placed instruction, so that a

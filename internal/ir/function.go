@@ -32,6 +32,7 @@ type Function struct {
 	// Changes to the module that wait for Commit.
 	newGlobals    []*Global
 	lostAddresses []*Value
+	newAttrs      *AttrList
 }
 
 // NewFunction returns a declaration that is not in the module's lists until Module.Add.
@@ -106,6 +107,10 @@ func (f *Function) Instrs() iter.Seq[*Value] {
 // AddGlobal lets a function pass add a global, which joins the module at the next Commit.
 func (f *Function) AddGlobal(g *Global) { f.newGlobals = append(f.newGlobals, g) }
 
+// SetAttrsAtCommit lets a function pass add to the attributes of f, which the
+// workers on its callers may be reading. They change at the next Commit.
+func (f *Function) SetAttrsAtCommit(attrs *AttrList) { f.newAttrs = attrs }
+
 // Declare lets a function pass find the global with the given name. If there is
 // none, create makes it, once for all workers, and it joins the module at the next Commit.
 func (f *Function) Declare(name string, create func() *Global) *Global {
@@ -143,5 +148,8 @@ func (m *Module) commit(f *Function) {
 	for _, c := range f.lostAddresses {
 		c.op, c.sub, c.ops[0].value = OpConstExpr, uint8(OpIntToPtr), m.Int(I32, 1)
 	}
-	f.newGlobals, f.lostAddresses = nil, nil
+	if f.newAttrs != nil {
+		f.Attrs = f.newAttrs
+	}
+	f.newGlobals, f.lostAddresses, f.newAttrs = nil, nil, nil
 }

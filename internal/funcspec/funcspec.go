@@ -1,0 +1,183 @@
+// Package funcspec clones functions for the constants that their callers pass.
+//
+//	call void @sort(ptr %a, ptr @less)        call void @sort.specialized.1(ptr %a, ptr @less)
+//	call void @sort(ptr %b, ptr @greater)  => call void @sort.specialized.2(ptr %b, ptr @greater)
+//
+// A clone starts as an exact copy with the same signature. The solver learns of
+// it and of its calls, and finds the constants in it like any others.
+//
+// Each round has four steps:
+//
+//  1. Group the calls of each function by their constant arguments: these are the candidates.
+//  2. Estimate what each would save.
+//  3. Choose, best first, as far as the budgets reach.
+//  4. Clone, redirect calls, and solve, which may bring new constants to new calls.
+package funcspec
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/specopt/specopt/internal/cost"
+	"github.com/specopt/specopt/internal/edit"
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/remark"
+	"github.com/specopt/specopt/internal/sccp"
+	"github.com/specopt/specopt/internal/target"
+)
+
+var (
+	specialize   = remark.Rule{Name: "specialize", Done: "cloned this function", Kept: "did not clone this function"}
+	redirectCall = remark.Rule{Name: "redirect-call", Done: "pointed this call at a clone"}
+	promoteSlot  = remark.Rule{Name: "promote-stack-constant", Done: "passed a constant global in place of a stack slot"}
+)
+
+// Context is what the specializer needs besides the solver.
+type Context struct {
+	Policy  *cost.Policy
+	Machine *target.Machine
+	// Log returns the log for decisions about a function, or nil if nobody listens.
+	Log func(*ir.Function) *remark.Log
+}
+
+type specializer struct {
+	Context
+	module *ir.Module
+	solver *sccp.Solver
+
+	subjects []*subject // the module's own definitions, in order
+	byID     []*subject
+
+	estimators []*estimator // one for each level of calls that an estimate follows
+	signatures map[signatureStep]int
+
+	clones, slots int     // how many have been made
+	moduleSize    int     // instructions before any cloning
+	spent         float64 // of the module's growth budget
+}
+
+// Run specializes the functions of m, for which solver has been solved, and
+// leaves it solved. It returns the functions that have clones.
+func Run(m *ir.Module, solver *sccp.Solver, c Context) []*sccp.Func {
+	s := &specializer{Context: c, module: m, solver: solver,
+		byID: make([]*subject, m.NumGlobalIDs()), signatures: map[signatureStep]int{}}
+	for _, fn := range m.Functions() {
+		if f := solver.Func(fn); f != nil {
+			s.byID[fn.ID()] = &subject{Func: f, target: c.Machine.Function(fn)}
+			s.subjects = append(s.subjects, s.byID[fn.ID()])
+			for b := range fn.Blocks() {
+				s.moduleSize += b.Len()
+			}
+		}
+	}
+	for range c.Policy.FuncSpec.MaxRounds.Value {
+		if !s.round() {
+			break
+		}
+	}
+	var cloned []*sccp.Func
+	for _, f := range s.subjects {
+		if len(f.clones) > 0 {
+			cloned = append(cloned, f.Func)
+		}
+	}
+	return cloned
+}
+
+// subjectOf returns nil for nil, for a declaration and for a clone.
+func (s *specializer) subjectOf(fn *ir.Function) *subject {
+	if fn == nil || fn.ID() >= len(s.byID) {
+		return nil
+	}
+	return s.byID[fn.ID()]
+}
+
+// round reports whether it redirected any call.
+func (s *specializer) round() bool {
+	var candidates []*candidate
+	for _, f := range s.subjects {
+		candidates = append(candidates, s.candidates(f)...)
+	}
+	s.choose(candidates)
+
+	var redirected []*ir.Value
+	for _, c := range candidates {
+		if c.chosen {
+			s.clone(c)
+			for _, call := range c.calls {
+				redirected = s.redirect(redirected, call, c.clone)
+			}
+		}
+	}
+	// The clones' own calls become executable only now, and those may match a clone too.
+	s.solver.Solve()
+	for _, f := range s.subjects {
+		if len(f.clones) > 0 {
+			redirected = s.redirectMatching(redirected, f)
+		}
+	}
+	s.solver.Solve()
+
+	progress := len(redirected) > 0
+	s.solver.Revise(slices.DeleteFunc(redirected, func(call *ir.Value) bool {
+		return s.solver.Func(call.CalledFunction()).ResultConstant() == nil
+	}))
+	s.solver.Solve()
+	return progress
+}
+
+func (s *specializer) clone(c *candidate) {
+	f := c.subject
+	s.clones++
+	fn := edit.CloneFunction(f.Function, f.Name()+".specialized."+strconv.Itoa(s.clones))
+	// The linker may drop the comdat of the original, whose other copies have no such clone.
+	fn.Linkage, fn.Visibility, fn.DLLStorage, fn.Comdat, fn.DSOLocal = ir.Internal, ir.DefaultVisibility, ir.NoDLLStorage, nil, true
+	s.module.Add(&fn.Global)
+	c.clone = s.solver.AddClone(fn, f.Func, c.constants)
+	f.clones = append(f.clones, c)
+}
+
+func (s *specializer) redirect(done []*ir.Value, call *ir.Value, clone *sccp.Func) []*ir.Value {
+	if !s.Log(call.Func()).Apply(&redirectCall, call) {
+		return done
+	}
+	s.solver.Redirect(call, clone)
+	return append(done, call)
+}
+
+// redirectMatching points each call of f that is left at the best clone that fits it.
+func (s *specializer) redirectMatching(done []*ir.Value, f *subject) []*ir.Value {
+	needed := !f.HasOnlyKnownCalls()
+	for _, call := range f.Calls() {
+		if !s.isLive(call) {
+			continue
+		}
+		var best *candidate
+		for _, c := range f.clones {
+			if (best == nil || c.score > best.score) && s.fits(call, c) {
+				best = c
+			}
+		}
+		if best != nil && !call.Func().HasAttr(ir.AttrOptNone) {
+			done = s.redirect(done, call, best.clone)
+		}
+		needed = needed || call.CalledFunction() == f.Function && call.Func() != f.Function
+	}
+	f.retired = !needed
+	return done
+}
+
+func (s *specializer) fits(call *ir.Value, c *candidate) bool {
+	caller := s.solver.Func(call.Func())
+	for i, constant := range c.constants {
+		if constant != nil && caller.OperandConstant(call, i) != constant {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *specializer) isLive(call *ir.Value) bool {
+	caller := s.subjectOf(call.Func())
+	return s.solver.Func(call.Func()).Executable(call.Block()) && (caller == nil || !caller.retired)
+}

@@ -1,0 +1,228 @@
+package sccp
+
+import "github.com/specopt/specopt/internal/ir"
+
+// Solver holds the cells of one function, or of a whole module.
+// The zero value is ready for Start.
+type Solver struct {
+	module *ir.Module
+	values []Value // the content of the cells
+
+	globals []global // by ID; empty when there is only one function
+	lone    Func
+	finder  factFinder
+
+	blocks  []*ir.Block // the worklists
+	nodes   []node
+	stalled []node // visited, but left unknown
+
+	// takenEdges has the feasible edges of blocks that take several, but not all.
+	takenEdges map[[2]*ir.Block]bool
+	operands   []*ir.Value // scratch
+}
+
+// A cell is an index into Solver.values. A split struct has its fields in a row.
+// The first two stand for any number of fields, and are shared.
+type cell int32
+
+const (
+	unknownCell cell = iota
+	anythingCell
+)
+
+// A node is an instruction, an argument or a fact.
+type node struct {
+	f     *Func
+	value *ir.Value // nil for a fact
+	id    int32
+}
+
+// A shared cell is the result of a function, or the content of a variable.
+type shared struct {
+	cell cell
+	// readers have read it since it last rose. They sign on again if they still
+	// care, so many writers and many readers do not multiply.
+	readers []node
+}
+
+// maxFields bounds the structs that are followed field by field, since a chain
+// of insertvalues copies all fields at each step.
+const maxFields = 64
+
+func isSplit(t *ir.Type) bool { return t.IsStruct() && t.Len() > 0 && t.Len() <= maxFields }
+
+func fieldCount(t *ir.Type) int {
+	if isSplit(t) {
+		return t.Len()
+	}
+	return 1
+}
+
+func (s *Solver) reset(m *ir.Module) {
+	s.module, s.values = m, append(s.values[:0], unknownValue, anythingValue)
+	clear(s.takenEdges)
+}
+
+// Start makes s a solver for f alone, reusing its storage. It reads the body of
+// no other function.
+func (s *Solver) Start(f *ir.Function) *Func {
+	s.reset(f.Module())
+	s.lone.prepare(s, f, &s.finder)
+	s.enterFromAnywhere(&s.lone)
+	return &s.lone
+}
+
+// Solve empties the worklists.
+func (s *Solver) Solve() {
+	for {
+		for len(s.nodes) > 0 {
+			n := pop(&s.nodes)
+			n.f.nodes[n.id].queued = false
+			s.visit(n)
+		}
+		if len(s.blocks) == 0 {
+			if s.releaseStalled(); len(s.nodes) == 0 {
+				return
+			}
+		}
+		for len(s.blocks) > 0 {
+			s.visitBlock(pop(&s.blocks))
+		}
+	}
+}
+
+func pop[T any](list *[]T) T {
+	last := (*list)[len(*list)-1]
+	*list = (*list)[:len(*list)-1]
+	return last
+}
+
+func (s *Solver) visitBlock(b *ir.Block) {
+	f := s.Func(b.Func())
+	for v := b.First(); v != nil; v = v.Next() {
+		for fact := f.nodes[v.ID()].factsBefore; fact != 0; fact = f.fact(fact).next {
+			s.visit(node{f: f, id: fact})
+		}
+		s.visit(f.node(v))
+	}
+}
+
+func (s *Solver) visit(n node) {
+	state := &n.f.nodes[n.id]
+	state.visited = true
+	switch {
+	case n.value == nil:
+		x := n.f.refine(n.f.fact(n.id))
+		s.raise(n, &x, derived)
+	case n.value.Op().IsCall():
+		s.visitCall(n)
+	case state.cell != anythingCell:
+		s.visitInstr(n)
+	}
+	if n.value != nil && n.value.Op().IsTerminator() {
+		s.visitExits(n.f, n.value)
+	}
+	if state.cell == unknownCell && !state.stalled && !s.mayStayUnknown(n) {
+		state.stalled, s.stalled = true, append(s.stalled, n)
+	}
+}
+
+// mayStayUnknown reports whether a node that is still unknown in the end really
+// has no value: a call that never returns, or a load that is undefined.
+func (s *Solver) mayStayUnknown(n node) bool {
+	switch v := n.value; {
+	case v == nil:
+		return false
+	case v.Type() == ir.Void, v.Op() == ir.OpLoad:
+		return true
+	case v.Op() == ir.OpInsertValue, v.Op() == ir.OpExtractValue && isSplit(v.Operand(0).Type()):
+		return true
+	}
+	callee := s.Func(n.value.CalledFunction())
+	return callee != nil && callee.tracksResult
+}
+
+// releaseStalled gives up on the nodes that wait for an operand that has stayed undef.
+func (s *Solver) releaseStalled() {
+	for _, n := range s.stalled {
+		state := &n.f.nodes[n.id]
+		if state.stalled = false; state.cell == unknownCell {
+			s.raise(n, &anythingValue, derived)
+		}
+	}
+	s.stalled = s.stalled[:0]
+}
+
+// enqueue asks for another visit. A node that has had none will get it with its block.
+func (s *Solver) enqueue(n node) {
+	if state := &n.f.nodes[n.id]; state.visited && !state.queued {
+		state.queued, s.nodes = true, append(s.nodes, n)
+	}
+}
+
+func (s *Solver) field(c cell, i int) *Value {
+	if c <= anythingCell {
+		return &s.values[c]
+	}
+	return &s.values[int(c)+i]
+}
+
+// join raises field i of a cell that has count fields, and reports whether it rose.
+func (s *Solver) join(c *cell, i, count int, x *Value, limit int) bool {
+	switch {
+	case *c == anythingCell || x.level == unknown:
+		return false
+	case x.level == anything && count == 1:
+		*c = anythingCell
+		return true
+	case *c == unknownCell:
+		*c = cell(len(s.values))
+		for range count {
+			s.values = append(s.values, unknownValue)
+		}
+	}
+	target := s.field(*c, i)
+	rose := target.join(x, limit)
+	if target.level == anything && count == 1 {
+		*c = anythingCell
+	}
+	return rose
+}
+
+// raise joins x into a node that has one field, or makes all its fields anything.
+func (s *Solver) raise(n node, x *Value, limit int) { s.raiseField(n, 0, 1, x, limit) }
+
+func (s *Solver) raiseField(n node, i, count int, x *Value, limit int) {
+	if s.join(&n.f.nodes[n.id].cell, i, count, x, limit) {
+		for user := range n.dependents {
+			s.enqueue(user)
+		}
+	}
+}
+
+// write joins operand i of an instruction into a shared cell.
+func (s *Solver) write(to *shared, f *Func, user *ir.Value, i int) {
+	count, rose := fieldCount(user.Operand(i).Type()), false
+	for k := range count {
+		x := f.operandField(user, i, k)
+		rose = s.join(&to.cell, k, count, &x, unlimited) || rose
+	}
+	if rose {
+		for _, reader := range to.readers {
+			s.enqueue(reader)
+		}
+		to.readers = to.readers[:0]
+	}
+}
+
+// read joins a shared cell into the node that reads it.
+func (s *Solver) read(n node, from *shared) {
+	count := fieldCount(n.value.Type())
+	for k := range count {
+		x := *s.field(from.cell, k)
+		s.raiseField(n, k, count, &x, acrossFunctions)
+	}
+	if n.f.nodes[n.id].cell != anythingCell {
+		from.readers = append(from.readers, n)
+	}
+}
