@@ -5,6 +5,7 @@ import (
 	"github.com/specopt/specopt/internal/pass/costmodel"
 	"github.com/specopt/specopt/internal/pass/dce"
 	"github.com/specopt/specopt/internal/pass/ifconvert"
+	"github.com/specopt/specopt/internal/pass/ipsccp"
 	"github.com/specopt/specopt/internal/pass/mem2reg"
 	"github.com/specopt/specopt/internal/pass/simplifycfg"
 	"github.com/specopt/specopt/internal/pass/specexec"
@@ -17,6 +18,8 @@ func Passes() []*pass.Info {
 	return []*pass.Info{
 		&specexec.Info,
 		&simplifycfg.Info,
+		&ipsccp.Info,
+		&ipsccp.FunctionInfo,
 
 		&specphis.Info,
 		&typepromotion.Info,
