@@ -31,6 +31,8 @@ type Options struct {
 	Name string
 	// Workers is how many functions are handled at once. It never changes the result.
 	Workers int
+	// Target, if set, is given the triple and the data layout of the input, and returns those to use.
+	Target func(triple, layout string) (string, string)
 	// Warn, if not nil, is told of what the file holds and the module cannot.
 	Warn func(message string)
 }
@@ -44,7 +46,7 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	text := fmt.Sprintf("%s: error: bitcode at offset %d: %s", e.Name, e.Offset, e.Msg)
+	text := fmt.Sprintf("%s: bitcode at offset %d: %s", e.Name, e.Offset, e.Msg)
 	if e.Producer != "" {
 		text += fmt.Sprintf(" (written by %q)", e.Producer)
 	}

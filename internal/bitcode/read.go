@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/specopt/specopt/internal/bitstream"
 	"github.com/specopt/specopt/internal/ir"
@@ -38,7 +39,8 @@ type tables struct {
 	definitions []*ir.Function
 	bodies      []bitstream.Block
 
-	// Any body may name a block of any other, so these alone are shared.
+	// These alone change while bodies are decoded: any body may name a block of any other.
+	spelt         atomic.Uint64 // see spellOut
 	addresses     map[blockNumber]*blockAddress
 	addressesLock sync.Mutex
 }

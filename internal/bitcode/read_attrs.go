@@ -21,14 +21,6 @@ var attrKinds = func() (kinds [math.MaxUint8 + 1]ir.AttrKind) {
 	return kinds
 }()
 
-// The attributes that LLVM 22 no longer has.
-const (
-	oldNoCapture              = 11
-	oldArgMemOnly             = 45
-	oldInaccessibleOnly       = 49
-	oldInaccessibleOrArgsOnly = 50
-)
-
 // attrs returns the list numbered n-1, or none for 0.
 func (d *decoder) attrs(n uint64) *ir.AttrList {
 	return pickOptional(&d.cursor, d.attrLists, n, "attribute list")
@@ -50,7 +42,7 @@ func (d *decoder) attrGroup() {
 			continue
 		}
 		code := d.next()
-		if allowed, ok := oldMemory(code); ok && form == attrBare && place == functionPlace {
+		if allowed, ok := ir.OldMemory(attrKeyword(code)); ok && form == attrBare && place == functionPlace {
 			memory &= allowed
 		} else if a := d.attr(form, code); a.Int != 0 || !a.Kind.HasInt() || zeroMatters(a.Kind) {
 			attrs = append(attrs, a)
@@ -67,23 +59,19 @@ func zeroMatters(kind ir.AttrKind) bool {
 	return kind == ir.AttrMemory || kind == ir.AttrCaptures || kind == ir.AttrAllocSize
 }
 
-// oldMemory returns what a function attribute from before memory(...) allows.
-func oldMemory(code uint64) (allowed ir.Memory, ok bool) {
+// attrKeyword returns the name of an attribute, even of one that LLVM 22 no longer has.
+func attrKeyword(code uint64) string {
 	switch code {
-	case uint64(ir.AttrReadNone.Code()):
-		return ir.Everywhere(ir.NoAccess), true
-	case uint64(ir.AttrReadOnly.Code()):
-		return ir.Everywhere(ir.Read), true
-	case uint64(ir.AttrWriteOnly.Code()):
-		return ir.Everywhere(ir.Write), true
-	case oldArgMemOnly:
-		return allowed.With(ir.ArgMem, ir.ReadWrite), true
-	case oldInaccessibleOnly:
-		return allowed.With(ir.InaccessibleMem, ir.ReadWrite), true
-	case oldInaccessibleOrArgsOnly:
-		return allowed.With(ir.ArgMem, ir.ReadWrite).With(ir.InaccessibleMem, ir.ReadWrite), true
+	case 11:
+		return "nocapture"
+	case 45:
+		return "argmemonly"
+	case 49:
+		return "inaccessiblememonly"
+	case 50:
+		return "inaccessiblemem_or_argmemonly"
 	}
-	return 0, false
+	return attrKinds[min(code, math.MaxUint8)].String()
 }
 
 func (d *decoder) terminatedText() string {
@@ -93,11 +81,11 @@ func (d *decoder) terminatedText() string {
 }
 
 func (d *decoder) attr(form, code uint64) ir.Attr {
-	if code == oldNoCapture && form == attrBare {
+	if attrKeyword(code) == "nocapture" && form == attrBare {
 		return ir.CapturesAttr(0, 0)
 	}
-	a := ir.Attr{Kind: attrKinds[uint8(code)]}
-	if a.Kind == ir.AttrNone || code > math.MaxUint8 {
+	a := ir.Attr{Kind: attrKinds[min(code, math.MaxUint8)]}
+	if a.Kind == ir.AttrNone {
 		d.unknown("attribute", code)
 	}
 	switch {
@@ -171,9 +159,6 @@ func (d *decoder) attrNumber(kind ir.AttrKind) uint64 {
 	return n
 }
 
-// maxParamPlace keeps a short record from asking for a long list.
-const maxParamPlace = 1 << 16
-
 func (d *decoder) attrList() {
 	d.only(attrListRecord)
 	var fn, result *ir.AttrSet
@@ -188,9 +173,8 @@ func (d *decoder) attrList() {
 		case group.place == resultPlace:
 			slot = &result
 		case group.place == functionPlace:
-		case group.place > min(maxParamPlace, uint64(d.size)):
-			d.fail("attributes are given for parameter %d", group.place-1)
 		default:
+			d.spellOut(int(min(group.place, functionPlace)) - len(params))
 			for uint64(len(params)) < group.place {
 				params = append(params, nil)
 			}

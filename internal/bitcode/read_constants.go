@@ -83,14 +83,8 @@ func (d *decoder) numberWidth(t *ir.Type, fits func(*ir.Type) bool) int {
 	if !fits(t.Scalar()) {
 		d.fail("a number does not suit its type")
 	}
-	checkLanes(t, d.in.Offset())
+	d.spellOutLanes(t)
 	return t.Scalar().Width()
-}
-
-func checkLanes(t *ir.Type, offset int) {
-	if t.IsVector() && t.Len() > maxLanes {
-		failAt(offset, "a splat, shuffle or constant expression has %d lanes; the limit is %d", t.Len(), maxLanes)
-	}
 }
 
 // data reads an array or vector of plain numbers.

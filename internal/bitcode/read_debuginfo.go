@@ -149,6 +149,9 @@ func (d *decoder) debugNodeTail(n *ir.Node, s *ir.Schema) {
 		for _, field := range []ir.Field{ir.FieldNumerator, ir.FieldDenominator} {
 			word := d.next()
 			bigInt(field, uint64(uint32(word)), word>>32)
+			if d.m.MDValue(n.Ref(field)) == d.m.Bool(false) {
+				n.SetRef(field, 0) // one bit of zero is what the record has when the field is not given
+			}
 		}
 	}
 }
@@ -257,7 +260,7 @@ func (d *decoder) unwrapValues(id uint64) (values []*ir.Value, isList bool, othe
 		return nil, false, h
 	default:
 		w := d.wrapperOf(id)
-		d.charge(w.end - w.first)
+		d.spellOut(w.end - w.first)
 		for _, ref := range d.wrapped[w.first:w.end] {
 			if ref.constant != nil {
 				values = append(values, ref.constant)

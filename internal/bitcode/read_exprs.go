@@ -158,15 +158,15 @@ func (d *decoder) isWellTyped(e *expr, x []*ir.Value) bool {
 		return t.IsPointer() && x[0].Type() == t && x[1].Op() == ir.OpConstInt && x[1].Type() == ir.I32 &&
 			x[2].Op() == ir.OpConstInt && x[2].Type() == ir.I64 && x[3].Type().IsPointer() && x[len(x)-1].Type().IsPointer()
 	}
-	checkLanes(t, e.offset)
-	checkLanes(x[0].Type(), e.offset)
+	d.spellOutLanes(t)
+	d.spellOutLanes(x[0].Type())
 	switch {
 	case e.Op.IsCast():
 		return ir.CastIsValid(e.Op, x[0].Type(), t)
 	case e.Op == ir.OpGEP:
 		return d.gepType(e.ElemType, x) == t
 	case e.Op == ir.OpShuffleVector:
-		_, result := d.shuffleMask(x, e.offset)
+		_, result := d.shuffleMask(x)
 		return result == t && d.values[e.operands[2]] != nil
 	}
 	return d.resultType(e.Op, x) == t
@@ -204,7 +204,7 @@ func (d *decoder) expand(id uint32, at *ir.Block, done map[uint32]*ir.Value) *ir
 		return v
 	}
 	e := d.exprOf(id)
-	d.charge(len(e.operands))
+	d.count(len(e.operands))
 	operands := make([]*ir.Value, len(e.operands))
 	for i, operand := range e.operands {
 		operands[i] = d.expand(operand, at, done)
@@ -224,7 +224,7 @@ func (d *decoder) expand(id uint32, at *ir.Block, done map[uint32]*ir.Value) *ir
 			v.SetName("constexpr.ins")
 		}
 	case ir.OpShuffleVector:
-		mask, _ := d.shuffleMask(operands, e.offset)
+		mask, _ := d.shuffleMask(operands)
 		v = build.Instr(e.Op, e.Type, operands[:2]...).Named("constexpr")
 		v.SetIndices(mask)
 	default:

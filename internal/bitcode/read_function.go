@@ -32,7 +32,6 @@ type body struct {
 	bundleOperands []*ir.Value
 	unwrapped      []*ir.Value
 
-	allowance  int // see charge
 	edges      []edge
 	edgeBlocks map[edge]*ir.Block
 
@@ -50,7 +49,7 @@ type namedValue struct {
 
 // function decodes one body. The module has numGlobal values.
 func (d *decoder) function(f *ir.Function, b bitstream.Block, numGlobal int) {
-	d.f, d.firstLocal, d.allowance = f, numGlobal, freeNodes/16+nodesPerByte*b.Size()
+	d.f, d.firstLocal = f, numGlobal
 	d.values, d.extents = append(d.values[:numGlobal], f.Args()...), d.extents[:min(numGlobal, len(d.extents))]
 	d.local, d.wrappers, d.wrapped = d.local[:0], d.wrappers[:0], d.wrapped[:0]
 	d.blocks, d.instrs, d.placeholders, d.bundleOperands = d.blocks[:0], d.instrs[:0], d.placeholders[:0], d.bundleOperands[:0]
@@ -172,14 +171,6 @@ func (d *decoder) place(v *ir.Value) {
 		d.unresolved--
 	}
 	d.values = append(d.values, v)
-}
-
-// charge counts operands that are copied out of something the file has only
-// once, so that the function stays in proportion to its size in the file.
-func (d *decoder) charge(operands int) {
-	if d.allowance -= operands; d.allowance < 0 {
-		d.fail("@%s passes the limit of %d operands for each of its bytes", d.f.Name(), nodesPerByte)
-	}
 }
 
 func (d *decoder) attachments() {

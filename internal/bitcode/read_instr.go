@@ -72,8 +72,7 @@ func (d *decoder) instruction(code uint64) *ir.Value {
 	case instShuffle:
 		x := d.typedValue()
 		operands := []*ir.Value{x, d.value(x.Type()), d.typedValue()}
-		mask, t := d.shuffleMask(operands, d.in.Offset())
-		d.charge(len(mask) / 16)
+		mask, t := d.shuffleMask(operands)
 		v := d.newInstr(ir.OpShuffleVector, t, operands[:2]...)
 		v.SetIndices(mask)
 		return v

@@ -17,6 +17,7 @@ type metadataState struct {
 	nodes, locations reservation
 	forwardRefs      []forwardRef
 	lateLocations    []*lateLocation
+	composites       []ir.MD
 	refs             ir.Slab[ir.MD]
 	ints             ir.Slab[uint64]
 	lengths          []uint64
@@ -101,7 +102,9 @@ func (d *decoder) ref(slot *ir.MD, n uint64) {
 
 func (d *decoder) addNode(n ir.Node) {
 	h := d.reserve(&d.nodes)
-	d.m.FillNode(h, n)
+	if d.m.FillNode(h, n); n.Kind == ir.DICompositeType {
+		d.composites = append(d.composites, h)
+	}
 	d.local = append(d.local, h)
 }
 
@@ -127,7 +130,7 @@ func (d *decoder) metadataBlock(b bitstream.Block) {
 		name        string
 	)
 	first, inModule := len(d.local), d.f == nil
-	d.forwardRefs, d.lateLocations = d.forwardRefs[:0], d.lateLocations[:0]
+	d.forwardRefs, d.lateLocations, d.composites = d.forwardRefs[:0], d.lateLocations[:0], d.composites[:0]
 	for code := range d.records(b) {
 		switch {
 		case code == mdName && inModule:
@@ -152,6 +155,7 @@ func (d *decoder) metadataBlock(b bitstream.Block) {
 	for _, l := range d.lateLocations {
 		d.m.FillLocation(l.handle, l.Location, l.distinct)
 	}
+	d.m.MergeODRTypes(d.composites)
 	d.m.Settle(d.local[first:])
 
 	known := map[string]*ir.NamedMetadata{}

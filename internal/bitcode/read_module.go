@@ -36,7 +36,10 @@ func (d *decoder) module(b bitstream.Block) {
 			d.moduleRecord(r.Code)
 		}
 	}
-	if err := d.m.SetLayout(upgrade.Layout(layout, d.m.Triple)); err != nil {
+	if layout = upgrade.Layout(layout, d.m.Triple); d.options.Target != nil {
+		d.m.Triple, layout = d.options.Target(d.m.Triple, layout)
+	}
+	if err := d.m.SetLayout(layout); err != nil {
 		failAt(layoutOffset, "%v", err)
 	}
 	for _, use := range d.globalUses {

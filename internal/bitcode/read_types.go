@@ -13,35 +13,6 @@ type typeEntry struct {
 	parts []uint32 // the numbers of its subtypes, or of what a typed pointer points to
 }
 
-// extent measures a type or constant as the tree that text makes of it. In the
-// file its parts are shared, so a few bytes could stand for more than fits in memory.
-type extent struct{ depth, size uint32 }
-
-// Limits on types and constants.
-const (
-	maxNesting = 1000
-	// A tree may have so many nodes, and nodesPerByte more for each byte of the file.
-	freeNodes, nodesPerByte = 1 << 16, 64
-	// maxLanes holds where a vector's lanes are worked out one by one.
-	maxLanes = 1 << 16
-)
-
-// include adds a part to e, and checks the limits.
-func (d *decoder) include(e *extent, part extent, offset int) {
-	size := uint64(e.size) + uint64(part.size) + 1
-	if limit := min(freeNodes+nodesPerByte*uint64(d.size), math.MaxUint32); size > limit {
-		failAt(offset, "a type or constant has more than %d parts, the limit for a file of this size", limit)
-	}
-	e.depth, e.size = max(e.depth, part.depth+1), uint32(size)
-	checkNesting(int(e.depth), offset)
-}
-
-func checkNesting(depth, offset int) {
-	if depth > maxNesting {
-		failAt(offset, "a type or constant contains itself, or is nested deeper than the limit of %d", maxNesting)
-	}
-}
-
 func (d *decoder) typ() *ir.Type {
 	id := d.next()
 	if id >= uint64(len(d.types)) {
@@ -123,8 +94,8 @@ func (d *decoder) defineType(entry *typeEntry, code uint64, name string) *ir.Typ
 		return d.m.ArrayType(d.next(), subtypes(1, (*ir.Type).CanBeElement)[0])
 	case typeVector:
 		n := d.next()
-		if n == 0 || n > math.MaxUint32 {
-			d.fail("a vector has %d lanes", n)
+		if n == 0 || n > ir.MaxLanes {
+			d.fail("a vector has %d lanes; the limit is 1 to %d", n, ir.MaxLanes)
 		}
 		return d.m.VectorType(int(n), subtypes(1, (*ir.Type).CanBeLane)[0], d.optional() != 0)
 	case typeLiteral, typeNamed:

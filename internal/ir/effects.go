@@ -53,6 +53,26 @@ func (e Memory) Reads() bool { return e&Everywhere(Read) != 0 }
 // Writes reports whether any region may be written.
 func (e Memory) Writes() bool { return e&Everywhere(Write) != 0 }
 
+// OldMemory returns what one of the function attributes that LLVM 16 replaced
+// by memory(...) allows. Several of them narrow each other.
+func OldMemory(keyword string) (allowed Memory, ok bool) {
+	switch keyword {
+	case "readnone":
+		return Everywhere(NoAccess), true
+	case "readonly":
+		return Everywhere(Read), true
+	case "writeonly":
+		return Everywhere(Write), true
+	case "argmemonly":
+		return allowed.With(ArgMem, ReadWrite), true
+	case "inaccessiblememonly":
+		return allowed.With(InaccessibleMem, ReadWrite), true
+	case "inaccessiblemem_or_argmemonly":
+		return allowed.With(ArgMem, ReadWrite).With(InaccessibleMem, ReadWrite), true
+	}
+	return 0, false
+}
+
 // Memory returns what a set of function attributes allows, which is everything if it is silent.
 func (s *AttrSet) Memory() Memory {
 	if !s.Has(AttrMemory) {

@@ -83,15 +83,9 @@ func readText(name string, data []byte, opts *Options) (*ir.Module, error) {
 }
 
 func readBitcode(name string, data []byte, opts *Options) (*ir.Module, error) {
-	m, err := bitcode.Read(data, bitcode.Options{Name: name, Workers: opts.Workers, Warn: opts.Warn})
+	m, err := bitcode.Read(data, bitcode.Options{Name: name, Workers: opts.Workers, Target: opts.target, Warn: opts.Warn})
 	if err != nil {
 		return nil, err
-	}
-	triple, layout := opts.target(m.Triple, m.Layout().Spec)
-	if m.Triple = triple; layout != m.Layout().Spec {
-		if err := m.SetLayout(layout); err != nil {
-			return nil, err
-		}
 	}
 	opts.warn(upgrade.Bitcode(m, opts.Workers))
 	return m, nil

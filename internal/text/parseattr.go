@@ -74,25 +74,12 @@ func (p *parser) attributes(place ir.AttrPlace) *ir.AttrSet {
 
 // oldMemoryAttribute narrows memory by one of the words that LLVM 16 replaced.
 func (p *parser) oldMemoryAttribute(memory *ir.Memory) bool {
-	arg, inaccessible := ir.Memory(0).With(ir.ArgMem, ir.ReadWrite), ir.Memory(0).With(ir.InaccessibleMem, ir.ReadWrite)
-	switch p.text {
-	case "readnone":
-		*memory = 0
-	case "readonly":
-		*memory &= ir.Everywhere(ir.Read)
-	case "writeonly":
-		*memory &= ir.Everywhere(ir.Write)
-	case "argmemonly":
-		*memory &= arg
-	case "inaccessiblememonly":
-		*memory &= inaccessible
-	case "inaccessiblemem_or_argmemonly":
-		*memory &= arg | inaccessible
-	default:
-		return false
+	allowed, ok := ir.OldMemory(p.text)
+	if ok {
+		*memory &= allowed
+		p.next()
 	}
-	p.next()
-	return true
+	return ok
 }
 
 func (p *parser) attributeValue(a *ir.Attr) {

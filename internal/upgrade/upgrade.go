@@ -26,6 +26,7 @@ func Module(m *ir.Module, workers int) (warning string) {
 // a few things more. The reader has already applied Layout.
 func Bitcode(m *ir.Module, workers int) (warning string) {
 	arcMarker(m)
+	localImports(m)
 	return module(m, workers, true)
 }
 

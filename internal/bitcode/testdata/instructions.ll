@@ -152,6 +152,20 @@ exit:
   ret void
 }
 
+; LLVM counts the address of a block among its uses.
+@targets = global ptr blockaddress(@addressed, %target)
+
+define void @addressed(ptr %p, i1 %c) {
+entry:
+  br i1 %c, label %target, label %other
+
+other:
+  indirectbr ptr %p, [label %target]
+
+target:
+  br i1 %c, label %target, label %other
+}
+
 define i32 @forward(ptr %base) {
 entry:
   br label %defines
