@@ -26,10 +26,17 @@ func (q poisonQuery) defined(v *ir.Value, depth int) bool {
 		return false
 	case op == ir.OpFreeze || op == ir.OpAlloca || statedDefined(v) && !(q.mayMove && v.IsInstr()):
 		return true
-	case op == ir.OpArgument:
-		return false
-	case !v.IsInstr() && op != ir.OpConstExpr && op != ir.OpAggregate && op != ir.OpSplat:
+	case !v.IsLocal() && op != ir.OpConstExpr && op != ir.OpAggregate && op != ir.OpSplat || op == ir.OpBlock:
 		return true
+	}
+	// The search for a use takes longer, so it comes second.
+	return v.Op() != ir.OpArgument && q.madeOfDefined(v, depth) ||
+		v.IsLocal() && q.undefIsFine && !q.mayMove && poisonIsFatal(v)
+}
+
+// madeOfDefined reports whether v creates no poison, and gets none from its operands.
+func (q poisonQuery) madeOfDefined(v *ir.Value, depth int) bool {
+	switch op := v.Op(); {
 	case depth >= maxDepth || v.IsLocal() && v.NumOperands() > maxScan:
 		return false
 	case op != ir.OpAggregate && op != ir.OpSplat && CanCreatePoison(v):

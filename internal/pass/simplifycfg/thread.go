@@ -46,6 +46,9 @@ func (s *simplifier) threadOneWay(b *ir.Block) bool {
 	if len(preds[first]) == 0 {
 		return false
 	}
+	if s.opts.has(keepLoops) && s.isLoopHeader(b) {
+		return s.refuse(&ruleThread, branch, branch, "its block heads a loop, and keep-loops is on")
+	}
 	size, ok := s.billCopy(b)
 	if !ok {
 		return false
