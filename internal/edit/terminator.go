@@ -91,7 +91,10 @@ func ChangeToJump(term *ir.Value, dest *ir.Block) {
 	leaveSuccessors(b, dest)
 	if kept {
 		jump := ir.Before(term).Jump(dest)
-		jump.SetMetadata(ir.MDLoop, term.Metadata(ir.MDLoop))
+		// A switch on a constant has most likely lost the case that closed the loop.
+		if term.Op() != ir.OpSwitch || !term.Cond().IsConstant() {
+			jump.SetMetadata(ir.MDLoop, term.Metadata(ir.MDLoop))
+		}
 		jump.SetMetadata(ir.MDAnnotation, term.Metadata(ir.MDAnnotation))
 	} else {
 		ir.Before(term).Unreachable()

@@ -35,7 +35,7 @@ func (s *simplifier) threadOneWay(b *ir.Block) bool {
 	branch := b.Last()
 	cond := branch.Cond()
 	if cond.Block() == b {
-		if cond.Op() != ir.OpPhi || !cond.HasOneUse() {
+		if cond.Op() != ir.OpPhi {
 			return false
 		}
 		if cond.NumOperands() == 1 {
