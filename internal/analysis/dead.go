@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"strings"
+
 	"github.com/specopt/specopt/internal/intrinsic"
 	"github.com/specopt/specopt/internal/ir"
 )
@@ -39,6 +41,11 @@ func isIdleIntrinsic(call *ir.Value) bool {
 		return call.Operand(0).IsOne()
 	case intrinsic.ExperimentalGuard:
 		return call.Operand(0).IsOne()
+	}
+	// A constrained floating-point operation says last whether its exceptions matter.
+	if strings.HasPrefix(call.Intrinsic().Name(), "llvm.experimental.constrained.") {
+		behaviour := call.Func().Module().MDText(call.Operand(call.NumArgs() - 1).MD())
+		return behaviour == "fpexcept.ignore" || behaviour == "fpexcept.maytrap"
 	}
 	return false
 }

@@ -3,8 +3,8 @@ package apint
 // Range is a set of integers of one width: those met when counting up from Lo
 // to just before Hi, wrapping past the largest unsigned value if need be.
 //
-// An operation on ranges gives a range that holds every result that is defined,
-// so it is empty if each pair of operands gives poison or undefined behaviour.
+// An operation on ranges gives a range that holds every result that is defined.
+// It may be empty if each pair of operands gives poison or undefined behaviour.
 type Range struct {
 	lo, hi Int // equal only in the full range (all ones) and the empty one (zero)
 }

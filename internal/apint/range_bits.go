@@ -85,21 +85,28 @@ func (r Range) Shl(s Range) Range {
 	return Full(r.Width())
 }
 
+// rightCounts lets a count of the width or more shift everything out. That is
+// poison, which may stand for any value, and this one lets more code fold.
+func (r Range) rightCounts() (least, most int) {
+	width := uint64(r.Width())
+	return int(r.UMin().Limited(width)), int(r.UMax().Limited(width))
+}
+
 // LShr returns the logical right shifts by the counts in s.
 func (r Range) LShr(s Range) Range {
-	least, most, ok := r.counts(s)
-	if !ok {
+	if r.IsEmpty() || s.IsEmpty() {
 		return Empty(r.Width())
 	}
+	least, most := s.rightCounts()
 	return Closed(r.UMin().LShr(most), r.UMax().LShr(least))
 }
 
 // AShr returns the arithmetic right shifts by the counts in s.
 func (r Range) AShr(s Range) Range {
-	least, most, ok := r.counts(s)
-	if !ok {
+	if r.IsEmpty() || s.IsEmpty() {
 		return Empty(r.Width())
 	}
+	least, most := s.rightCounts()
 	first, last := r.SMin(), r.SMax()
 	return Closed(first.AShr(least).SMin(first.AShr(most)), last.AShr(least).SMax(last.AShr(most)))
 }

@@ -122,7 +122,7 @@ func (p *Policy) Controls() []Control {
 		{&p.FuncSpec.MaxIncoming, "funcspec-max-incoming-phi-values", number, 8, 8, "most entries of a phi that an estimate may fold"},
 		{&p.FuncSpec.MaxDiscovery, "funcspec-max-discovery-iterations", number, 100, 100, "most phis that an estimate follows from one"},
 		{&p.FuncSpec.ForLoops, "", onOff, 1, 0, "clone functions of any size whose loops or recursion get faster"},
-		{&p.FuncSpec.MinLoopSavings, "funcspec-min-loop-savings", number, 15, 15, "least time that a clone must save in loops, in percent of the function's"},
+		{&p.FuncSpec.MinLoopSavings, "funcspec-min-loop-savings", number, 10, 10, "least time that a clone must save in loops, in percent of the function's"},
 		{&p.FuncSpec.MaxModuleGrowth, "funcspec-max-module-growth", number, 2, 2, "most code that clones for loops may add, in percent of the module"},
 
 		// typepromotion

@@ -37,14 +37,13 @@ func (s *specializer) candidates(f *subject) []*candidate {
 	if !f.Runs() || f.retired || len(f.Args()) == 0 {
 		return nil
 	}
-	s.promoteSlots(f)
 	open := make([]bool, len(f.Args()))
 	for i, param := range f.Args() {
 		open[i] = s.mayBind(f, param)
 	}
 	var found []*candidate
 	constants := make([]*ir.Value, len(open))
-	for _, call := range slices.Backward(f.Calls()) {
+	for _, call := range s.callsInUseOrder(f) {
 		if !s.isLive(call) || call.Func().HasAttr(ir.AttrOptNone) || call.Attrs().Fn().Has(ir.AttrMinSize) {
 			continue
 		}
@@ -74,6 +73,23 @@ func (s *specializer) candidates(f *subject) []*candidate {
 		c.listed = false
 	}
 	return found
+}
+
+// callsInUseOrder lists the calls of f as its use list would, if functions had
+// one: those after it from the last back, then those before it from the first
+// on. Clones are numbered in this order.
+func (s *specializer) callsInUseOrder(f *subject) []*ir.Value {
+	calls := f.Calls()
+	before := slices.IndexFunc(calls, func(call *ir.Value) bool {
+		caller := s.subjectOf(call.Func())
+		return caller == nil || caller.position >= f.position
+	})
+	if before < 0 {
+		return calls
+	}
+	ordered := slices.Concat(calls[before:], calls[:before])
+	slices.Reverse(ordered[:len(calls)-before])
+	return ordered
 }
 
 // worthALook reports whether the candidates of f need estimates, and records an obstacle.
@@ -157,14 +173,13 @@ func (s *specializer) appraise(c *candidate) {
 	}
 	// A clone for a loop keeps only the constants that the loop needs. More
 	// calls can then share it, and recursive calls that vary the others reach it.
-	const mostlyKept = 0.9
 	fewer := slices.Clone(c.constants)
 	for i, constant := range c.constants {
 		if constant == nil || !c.mayGain {
 			continue
 		}
 		fewer[i] = nil
-		if plain := s.estimate(f, fewer, 0); plain.loopGain() > 0 && plain.loopGain() >= mostlyKept*c.loopGain() {
+		if plain := s.estimate(f, fewer, 0); plain.loopGain() > 0 && plain.loopGain() >= c.loopGain() {
 			c.plainer = s.candidate(f, fewer)
 			return
 		}

@@ -94,7 +94,7 @@ func (s *specializer) choose(candidates []*candidate) {
 		}
 		paying = append(paying, c)
 	}
-	// Of equal scores the later wins, which is the earlier call in the module.
+	// Of equal scores the later wins, as in LLVM.
 	slices.Reverse(paying)
 	slices.SortStableFunc(paying, func(x, y *candidate) int { return cmp.Compare(y.score, x.score) })
 

@@ -63,16 +63,16 @@ func Run(m *ir.Module, solver *sccp.Solver, c Context) []*sccp.Func {
 		byID: make([]*subject, m.NumGlobalIDs()), signatures: map[signatureStep]int{}}
 	for _, fn := range m.Functions() {
 		if f := solver.Func(fn); f != nil {
-			s.byID[fn.ID()] = &subject{Func: f, target: c.Machine.Function(fn)}
+			s.byID[fn.ID()] = &subject{Func: f, target: c.Machine.Function(fn), position: len(s.subjects)}
 			s.subjects = append(s.subjects, s.byID[fn.ID()])
 			for b := range fn.Blocks() {
 				s.moduleSize += b.Len()
 			}
 		}
 	}
-	for range c.Policy.FuncSpec.MaxRounds.Value {
-		if !s.round() {
-			break
+	if rounds := c.Policy.FuncSpec.MaxRounds.Value; rounds > 0 {
+		for s.promoteAllSlots(); rounds > 0 && s.round(); rounds-- {
+			s.promoteAllSlots()
 		}
 	}
 	var cloned []*sccp.Func

@@ -17,23 +17,27 @@ const (
 	fixedTrips
 	fixedDivisor
 	fixedLength
+	fixedStride
 	inCallee
 	numGains
 )
 
 func (g gain) String() string {
 	return [...]string{"callbacks called directly", "branches decided", "inner loops of a fixed length",
-		"divisions by a constant", "copies of a fixed size", "saved in the functions that get the constants"}[g]
+		"divisions by a constant", "copies of a fixed size", "multiplications by a small constant",
+		"saved in the functions that get the constants"}[g]
 }
 
 // Times, in simple instructions. They are rough, and the same for all targets:
 // what counts is the share of a loop that goes, after inlining and unrolling.
 const (
 	callTime     = 12 // with its arguments and the registers that it spoils
-	inlinedTime  = 8  // more that goes when the callee is small enough to inline
+	indirectTime = 4  // what goes when a call that stays becomes direct
+	inlinedTime  = 8  // what goes besides the call when the callee is small enough to inline
 	divisionTime = 12
-	branchTime   = 2 // with its test
-	loopTime     = 4 // step, test and branch, and the misprediction at the end
+	branchTime   = 2    // with its test
+	strideTime   = 0.25 // mostly it helps the vectorizer
+	loopTime     = 4    // step, test and branch, and the misprediction at the end
 
 	smallCallee = 100 // size
 	smallCopy   = 64  // bytes
@@ -147,11 +151,13 @@ func (e *estimator) gainAt(v *ir.Value) (gain, float64) {
 		if callee := e.inlinable(v); callee != nil && callee.size() <= smallCallee {
 			return directCall, callTime + inlinedTime
 		}
-		return directCall, branchTime
+		return directCall, indirectTime
 	case isDivision(op) && e.isNew(v.Operand(1)):
 		return fixedDivisor, divisionTime - branchTime
 	case isBlockMove(v) && e.isSmall(v.Operand(2), smallCopy):
 		return fixedLength, callTime - branchTime
+	case op == ir.OpMul && (e.isSmall(v.Operand(0), smallBound) || e.isSmall(v.Operand(1), smallBound)):
+		return fixedStride, strideTime
 	case op == ir.OpICmp && e.fixesTrips(v):
 		return fixedTrips, loopTime
 	}

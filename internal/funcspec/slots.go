@@ -1,12 +1,18 @@
 package funcspec
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/specopt/specopt/internal/analysis"
 	"github.com/specopt/specopt/internal/ir"
 )
+
+func (s *specializer) promoteAllSlots() {
+	for _, f := range s.subjects {
+		s.promoteSlots(f)
+	}
+	s.solver.Solve()
+}
 
 // promoteSlots lets the calls of f pass a constant global where they pass a
 // stack slot that only ever holds one integer.
@@ -14,7 +20,7 @@ import (
 //	store i32 7, ptr %slot
 //	call void @f(ptr %slot)   =>   call void @f(ptr @specialized.arg.1)
 func (s *specializer) promoteSlots(f *subject) {
-	for _, call := range slices.Backward(f.Calls()) {
+	for _, call := range f.Calls() {
 		for i := range f.Args() {
 			slot := call.Operand(i)
 			if slot.Op() != ir.OpAlloca || !slot.ElemType().IsInt() || !s.isLive(call) || call.Func().HasAttr(ir.AttrOptNone) || !onlyReads(call, i) {

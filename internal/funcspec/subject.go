@@ -14,7 +14,8 @@ import (
 // is found when first needed.
 type subject struct {
 	*sccp.Func
-	target *target.Target
+	target   *target.Target
+	position int // among the subjects
 
 	candidates map[int]*candidate // by signature
 	clones     []*candidate

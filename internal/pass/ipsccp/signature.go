@@ -51,12 +51,12 @@ func changeAttrs(c *pass.ModuleContext, rule *remark.Rule, f *sccp.Func, change 
 	return true
 }
 
-// allowGlobalMemory lets f do to globals what it may do through its parameters.
+// allowGlobalMemory lets f do to globals, of which errno may be one, what it may do through its parameters.
 func allowGlobalMemory(c *pass.ModuleContext, f *sccp.Func) bool {
 	m := c.Module
 	return changeAttrs(c, &widenMemory, f, func(attrs *ir.AttrList) *ir.AttrList {
 		old := attrs.Fn().Memory()
-		wider := old.With(ir.OtherMem, old.At(ir.OtherMem)|old.At(ir.ArgMem))
+		wider := old | ir.Memory(0).With(ir.OtherMem, old.At(ir.ArgMem)).With(ir.ErrnoMem, old.At(ir.ArgMem))
 		if wider == old {
 			return attrs
 		}
