@@ -68,6 +68,7 @@ func (s *simplifier) branchOnRange(b *ir.Block) bool {
 		br := build.CondBr(s.inRun(build, sw.Cond(), first, last), dests[side], dests[1-side])
 		toward, away := s.weightsToward(sw, dests[side])
 		s.setEdgeWeights(br, toward, away)
+		br.SetMetadata(ir.MDLoop, sw.Metadata(ir.MDLoop))
 		s.supersede(sw, keepPhis)
 		return true
 	}

@@ -60,8 +60,8 @@ func (s *simplifier) lookUpResults(b *ir.Block) bool {
 		}
 		plan.tables = append(plan.tables, t)
 	}
-	if reason := s.objection(&plan); reason != "" {
-		return s.refuse(&switchToTable, sw, sw, reason)
+	if phi, reason := s.objection(&plan); phi != nil {
+		return s.refuse(&switchToTable, sw, phi, reason)
 	}
 	if s.allFitRegisters(&m, uint64(plan.size)) {
 		ok = s.decide(&switchToTable, sw)
@@ -133,24 +133,27 @@ func (s *simplifier) allFitRegisters(m *mapping, size uint64) bool {
 	return !slices.ContainsFunc(m.columns, func(c column) bool { return !s.packs(c.phi.Type(), size) })
 }
 
-// objection returns why the tables may not be built, or "".
-func (s *simplifier) objection(plan *lookup) string {
+// objection returns a phi for which no table may be built, and why.
+func (s *simplifier) objection(plan *lookup) (phi *ir.Value, reason string) {
+	if plan.unfit != nil {
+		return plan.unfit, "one of its constants is not a scalar that the linker can fill in"
+	}
 	noTables, _ := s.Func.Attrs.Fn().Lookup("no-jump-tables")
 	inRegisters := s.allFitRegisters(&plan.mapping, uint64(plan.size))
-	for _, t := range plan.tables {
-		switch {
+	for i, t := range plan.tables {
+		switch phi := plan.columns[i].phi; {
 		case !inRegisters && !s.isTableType(t.typ):
-			return "the target has no register for one of its results"
+			return phi, "the target has no register of this type"
 		case t.form != arrayForm:
 		case noTables == "true":
-			return `the function is marked "no-jump-tables"`
+			return phi, `the function is marked "no-jump-tables"`
 		case !s.Target.BuildsLookupTables():
-			return "the target does not read tables from memory"
+			return phi, "the target does not read tables from memory"
 		case t.typ.IsPointer() && !s.Target.TablesHoldAddresses():
-			return "addresses are not fixed when this code is linked"
+			return phi, "addresses are not fixed when this code is linked"
 		}
 	}
-	return ""
+	return nil, ""
 }
 
 func (s *simplifier) isTableType(t *ir.Type) bool {

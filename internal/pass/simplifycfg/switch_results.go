@@ -16,6 +16,8 @@ type mapping struct {
 	columns []column // one for each phi of join
 	// hasFallback says that the default chooses constants too.
 	hasFallback bool
+	// unfit is a phi to which some case gives a constant that no table can hold, or nil.
+	unfit *ir.Value
 }
 
 type column struct {
@@ -41,10 +43,14 @@ func (s *simplifier) mappingOf(sw *ir.Value) (mapping, bool) {
 		}
 		for k, c := range results {
 			m.columns[k].results = append(m.columns[k].results, c)
+			if unfitForTable(c) {
+				m.unfit = m.columns[k].phi
+			}
 		}
 		row = results
 	}
-	if join, results := s.resultsOf(sw, nil, sw.DefaultDest(), row[:0]); join == m.join && len(results) > 0 {
+	join, results := s.resultsOf(sw, nil, sw.DefaultDest(), row[:0])
+	if join == m.join && len(results) > 0 && !slices.ContainsFunc(results, unfitForTable) {
 		m.hasFallback = true
 		for k, c := range results {
 			m.columns[k].fallback = c
@@ -76,7 +82,7 @@ func (s *simplifier) resultsOf(sw, value *ir.Value, dest *ir.Block, row []*ir.Va
 	}
 	for phi := range dest.Phis() {
 		c := known.constant(phi.IncomingFor(from))
-		if c == nil || !isTableConstant(c) {
+		if c == nil {
 			return nil, nil
 		}
 		row = append(row, c)
@@ -136,20 +142,20 @@ func usedBeyond(v *ir.Value, b *ir.Block) bool {
 	return false
 }
 
-// isTableConstant reports whether c is a scalar that a linker can put in read-only data.
-func isTableConstant(c *ir.Value) bool {
+// unfitForTable reports whether c is anything but a scalar that a linker can put in read-only data.
+func unfitForTable(c *ir.Value) bool {
 	for c.Op() == ir.OpConstExpr && c.ExprOp() == ir.OpGEP && c.Has(ir.InBounds) {
 		for i, index := range c.Operands() {
 			if i > 0 && index.Op() != ir.OpConstInt {
-				return false
+				return true
 			}
 		}
 		c = c.Operand(0)
 	}
 	switch c.Op() {
 	case ir.OpConstInt, ir.OpConstFloat, ir.OpNull, ir.OpUndef, ir.OpPoison:
-		return true
+		return false
 	}
 	g := c.AsGlobal()
-	return g != nil && g.TLS == ir.NotThreadLocal && g.DLLStorage != ir.DLLImport
+	return g == nil || g.TLS != ir.NotThreadLocal || g.DLLStorage == ir.DLLImport
 }

@@ -24,7 +24,7 @@ func (s *simplifier) selectFromSwitch(b *ir.Block) bool {
 		return false
 	}
 	m, ok := s.mappingOf(sw)
-	if !ok || len(m.columns) != 1 || !m.hasFallback && !isDeadEnd(sw.DefaultDest()) {
+	if !ok || m.unfit != nil || len(m.columns) != 1 || !m.hasFallback && !isDeadEnd(sw.DefaultDest()) {
 		return false
 	}
 	col := &m.columns[0]
