@@ -157,8 +157,11 @@ func (t *tree) classify(v *ir.Value) (role, string) {
 			r = sink
 		}
 	case ir.OpCall:
-		if r = source | sink; !v.HasResultAttr(ir.AttrZExt) || v.IsMustTail() {
+		if r = source | sink; !v.HasResultAttr(ir.AttrZExt) {
 			return 0, "the call does not return a zero-extended value"
+		}
+		if v.IsMustTail() {
+			return 0, "nothing may come between a musttail call and its return"
 		}
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl:
 		if !v.Has(ir.NUW) && t.fits(typ) && !t.admitWrap(v) {
