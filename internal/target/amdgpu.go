@@ -47,7 +47,7 @@ func amdgpuDefaults(t triple, cpu string) string {
 }
 
 func describeAMDGPU(t *Target, _ triple, has features, attrs *ir.AttrSet) {
-	g := &amdgpu{layout: t.layout, buffersGlobals: has["gfx6"]}
+	g := &amdgpu{target: t, buffersGlobals: has["gfx6"]}
 	switch {
 	case has["gfx12"]:
 		g.flatOffsetBits = 24
@@ -70,7 +70,7 @@ func describeAMDGPU(t *Target, _ triple, has features, attrs *ir.AttrSet) {
 }
 
 type amdgpu struct {
-	layout         *ir.Layout
+	target         *Target
 	buffersGlobals bool // global memory is reached by buffer instructions
 	flatOffsetBits int  // of the signed offset in flat and global instructions
 }
@@ -85,16 +85,16 @@ const (
 	amdgpuPrivate  = 5
 )
 
-func (*amdgpu) refine(v *ir.Value, kind Kind, cost int) int {
+func (g *amdgpu) refine(v *ir.Value, kind Kind, cost int) int {
 	if user := addend(v); user != nil && v.Has(ir.AllowContract) && user.Has(ir.AllowContract) {
 		return Free // part of an fma
 	}
-	if v.Op() == ir.OpFDiv && v.Has(ir.ApproxFunc) && v.Type() == ir.Float {
+	if v.Op() == ir.OpFDiv && v.Has(ir.ApproxFunc) && v.Type().Scalar() == ir.Float {
 		// A reciprocal at a quarter of the full rate, and a multiplication.
 		if kind == Size {
-			return 3 * Basic
+			return 3 * g.target.OpCost(ir.OpFMul, v.Type(), kind)
 		}
-		return 5 * Basic
+		return 5 * g.target.OpCost(ir.OpFMul, v.Type(), kind)
 	}
 	return cost
 }
@@ -106,9 +106,9 @@ func (g *amdgpu) addressable(a address) bool {
 	switch as := a.addrSpace; {
 	case as == amdgpuLocal || as == amdgpuRegion:
 		return fitsUnsigned(a.offset, 16)
-	case as == amdgpuConstant && a.offset%4 == 0 && g.layout.StoreSize(a.access) >= 4: // a scalar load
+	case as == amdgpuConstant && a.offset%4 == 0 && g.target.layout.StoreSize(a.access) >= 4: // a scalar load
 		return fitsUnsigned(a.offset, 20)
-	case as == amdgpuPrivate || as != amdgpuFlat && g.buffersGlobals:
+	case as == amdgpuPrivate, as == amdgpuConstant && a.offset%4 != 0, as != amdgpuFlat && g.buffersGlobals:
 		return fitsUnsigned(a.offset, 12)
 	case a.scale != 0:
 		return false

@@ -11,8 +11,10 @@ import (
 func (t *Target) callCost(v *ir.Value, kind Kind) int {
 	f := v.CalledFunction()
 	switch {
-	case f == nil || BecomesCall(f):
+	case f == nil:
 		return Basic * (1 + v.NumArgs())
+	case BecomesCall(f):
+		return Basic * (1 + len(f.Type().Params()))
 	case f.Intrinsic() == intrinsic.None:
 		return Basic
 	}

@@ -45,7 +45,7 @@ func (t *Target) castCost(op ir.Op, from, to *ir.Type, loaded bool, kind Kind) i
 func (t *Target) isNoOp(op ir.Op, from, to *ir.Type) bool {
 	switch l := t.layout; op {
 	case ir.OpTrunc:
-		return to.Kind() != ir.ScalableVectorKind && l.IsLegalInt(int(l.SizeInBits(to)))
+		return l.IsLegalInt(to.Width())
 	case ir.OpPtrToInt, ir.OpPtrToAddr:
 		width := to.Scalar().Width()
 		return l.IsLegalInt(width) && width >= l.PointerBits(from.AddrSpace())

@@ -2,13 +2,13 @@ package target_test
 
 import (
 	"fmt"
-	"os"
 	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/irtest"
 	"github.com/specopt/specopt/internal/target"
 	"github.com/specopt/specopt/internal/text"
 )
@@ -56,7 +56,7 @@ var optCosts = regexp.MustCompile(`(?m)^Cost Model: Found costs of (?:RThru:(\w+
 func differences(t *testing.T, source string) (wrong []string, total int) {
 	t.Helper()
 	answers := optCosts.FindAllStringSubmatch(llvm(t, "opt-22", source, "-passes=print<cost-model>", "-cost-kind=all", "-disable-output"), -1)
-	m := parse(t, source)
+	m := irtest.Parse(t, source)
 	mc := target.For(m)
 	for _, f := range m.Functions() {
 		for v := range f.Instrs() {
@@ -83,20 +83,14 @@ func differences(t *testing.T, source string) (wrong []string, total int) {
 	return wrong, total
 }
 
-func neighbours(t testing.TB) string {
-	source, err := os.ReadFile("testdata/neighbours.ll")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(source)
-}
+const neighbours = "testdata/neighbours.ll"
 
 func TestCostsAgreeWithOpt(t *testing.T) {
 	inputs := []struct {
 		name, source string
 		percent      float64
 	}{
-		{"neighbours", neighbours(t), 100},
+		{"neighbours", irtest.ReadFile(t, neighbours), 100},
 		{"scalars", randomModule(false), 98},
 		{"vectors", randomModule(true), 94},
 	}
@@ -116,7 +110,7 @@ func TestCostsAgreeWithOpt(t *testing.T) {
 
 func TestQueriesAllocateNothing(t *testing.T) {
 	for _, machine := range machines {
-		m := parse(t, machine.on(neighbours(t)))
+		m := irtest.Parse(t, machine.on(irtest.ReadFile(t, neighbours)))
 		mc := target.For(m)
 		if n := testing.AllocsPerRun(2, func() { sumCosts(mc, m) }); n != 0 {
 			t.Errorf("%v: %v allocations", machine, n)
@@ -136,7 +130,7 @@ func sumCosts(mc *target.Machine, m *ir.Module) (sum, instructions int) {
 }
 
 func BenchmarkCost(b *testing.B) {
-	m := parse(b, machines[1].on(randomModule(false)))
+	m := irtest.Parse(b, machines[1].on(randomModule(false)))
 	mc, instructions := target.For(m), 0
 	for b.Loop() {
 		_, n := sumCosts(mc, m)
@@ -147,7 +141,7 @@ func BenchmarkCost(b *testing.B) {
 
 func BenchmarkFirstQuery(b *testing.B) {
 	for _, machine := range machines {
-		m := parse(b, machine.on("define void @f() {\nret void\n}"))
+		m := irtest.Parse(b, machine.on("define void @f() {\nret void\n}"))
 		b.Run(machine.String(), func(b *testing.B) {
 			for b.Loop() {
 				targetOf(m, "f")

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/specopt/specopt/internal/apint"
+	"github.com/specopt/specopt/internal/irtest"
 )
 
 var sampleConstants = []int64{
@@ -36,7 +37,7 @@ func TestImmediatesAgreeWithLLC(t *testing.T) {
 			}
 			source := immediateProbes(machine.triple, constants)
 			emitted := countInstructions(llvm(t, "llc-22", source, "-O2", "-o", "-"))
-			m := parse(t, source)
+			m := irtest.Parse(t, source)
 			target := targetOf(m, "base")
 			for i, n := range constants {
 				// An x86 constant of 64 bits is one instruction, but twice as long as the others,
@@ -100,7 +101,7 @@ func countInstructions(listing string) map[string]int {
 }
 
 func TestImmediatesWithNoTarget(t *testing.T) {
-	m := parse(t, "declare void @g(i128)\ndefine void @f(i128 %x) {\ncall void @g(i128 %x)\nret void\n}")
+	m := irtest.Parse(t, "declare void @g(i128)\ndefine void @f(i128 %x) {\ncall void @g(i128 %x)\nret void\n}")
 	target, call := targetOf(m, "f"), m.Function("f").Entry().First()
 	for _, n := range []apint.Int{apint.Zero(128), apint.MaxSigned(128)} {
 		if alone, folded := target.ImmediateCost(n), target.FoldedImmediateCost(call, 0, n); alone != 1 || folded != 0 {

@@ -8,36 +8,22 @@ import (
 
 	"github.com/specopt/specopt/internal/intrinsic"
 	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/irtest"
 	"github.com/specopt/specopt/internal/target"
-	"github.com/specopt/specopt/internal/text"
 )
-
-func parse(t testing.TB, source string) *ir.Module {
-	t.Helper()
-	m, err := text.Read("test.ll", source, text.Options{Workers: 1, Target: func(triple, _ string) (string, string) {
-		return triple, target.DefaultLayout(triple)
-	}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
 
 func targetOf(m *ir.Module, function string) *target.Target {
 	return target.For(m).Function(m.Function(function))
 }
 
 func (m machine) target(t *testing.T) *target.Target {
-	return targetOf(parse(t, m.on("define void @f() {\nret void\n}")), "f")
+	return targetOf(irtest.Parse(t, m.on("define void @f() {\nret void\n}")), "f")
 }
 
-// llvm runs one of LLVM's tools on source, and returns all that it prints.
+// llvm runs one of LLVM's tools on source, and returns all that it prints: costs go to standard error.
 func llvm(t *testing.T, tool, source string, args ...string) string {
 	t.Helper()
-	if _, err := exec.LookPath(tool); err != nil {
-		t.Skipf("%s is not installed", tool)
-	}
-	cmd := exec.Command(tool, args...)
+	cmd := exec.Command(irtest.Need(t, tool), args...)
 	cmd.Stdin = strings.NewReader(source)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
@@ -79,7 +65,7 @@ func TestFeaturesApplyInOrder(t *testing.T) {
 }
 
 func TestEachFunctionHasItsOwnTarget(t *testing.T) {
-	m := parse(t, `target triple = "x86_64-unknown-linux-gnu"
+	m := irtest.Parse(t, `target triple = "x86_64-unknown-linux-gnu"
 		define void @old() { ret void }
 		define void @new() "target-features"="+popcnt" { ret void }`)
 	mc := target.For(m)

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/specopt/specopt/internal/ir"
@@ -16,23 +17,36 @@ func (t *Target) laneCost(v *ir.Value, kind Kind) int {
 			op = table.InsertIntoPoison
 		}
 	}
-	typ, position := vector.Type(), table.UnknownLane
-	if n, ok := v.Operand(v.NumOperands() - 1).Int(); ok {
-		lane := int(n.Limited(uint64(typ.Len())))
-		// A lane that starts a 128-bit register is reached like the first of its half.
-		starts := lane*int(t.layout.SizeInBits(typ.Elem()))%128 == 0
-		switch low := lane < typ.Len()/2; {
-		case lane == 0 || low && starts:
-			position = table.FirstLane
-		case low:
-			position = table.LowLane
-		case lane == typ.Len()/2 || starts:
-			position = table.MiddleLane
-		default:
-			position = table.HighLane
+	typ := vector.Type()
+	index, ok := v.Operand(v.NumOperands() - 1).Int()
+	if !ok {
+		return t.lookup(op.With(table.UnknownLane), typ, kind)
+	}
+	// A long vector lies in several registers, and only the place in one of them counts.
+	lanes, laneBits := typ.Len(), int(t.layout.SizeInBits(typ.Elem()))
+	lane := int(index.Limited(uint64(lanes)))
+	if n := len(t.vectorWidths); n > 0 && typ.Kind() == ir.VectorKind && t.vectorWidths[n-1] >= max(128, 2*laneBits) {
+		lanes = min(1<<bits.Len(uint(lanes-1)), t.vectorWidths[n-1]/laneBits)
+		at := op.With(position(lane%lanes, lanes, laneBits))
+		if cost := t.vector(at, t.elem(typ.Elem()), table.FirstFixed, table.FirstScalable, lanes, kind); cost != unmeasured {
+			return cost
 		}
 	}
-	return t.lookup(op.With(position), typ, kind)
+	return t.lookup(op.With(position(lane, lanes, laneBits)), typ, kind)
+}
+
+// position returns the measured lane that is most like the given one.
+func position(lane, lanes, laneBits int) table.Form {
+	const part = 128 // wider registers are made of such parts, of which only the first is cheap to reach
+	switch {
+	case lane == 0:
+		return table.FirstLane
+	case lane < lanes/2 && lane*laneBits < part:
+		return table.LowLane
+	case lane == lanes/2 || lane*laneBits%part == 0:
+		return table.MiddleLane
+	}
+	return table.HighLane
 }
 
 func (t *Target) shuffleCost(v *ir.Value, kind Kind) int {

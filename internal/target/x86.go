@@ -105,15 +105,32 @@ type x86 struct {
 }
 
 func (*x86) refine(v *ir.Value, kind Kind, cost int) int {
-	// A store through an index register takes two micro-operations.
-	if v.Op() == ir.OpStore && kind != Throughput && v.Address().Op() == ir.OpGEP {
-		for i, index := range v.Address().Operands() {
-			if i > 0 && !index.IsConstant() {
-				return 2 * Basic
-			}
+	switch v.Op() {
+	case ir.OpStore:
+		if kind != Throughput && isIndexed(v.Address()) {
+			return 2 * Basic // two micro-operations
+		}
+	case ir.OpUIToFP, ir.OpSIToFP:
+		if x := v.Operand(0); x.Op() == ir.OpLoad && (x.Type() == ir.I8 || x.Type() == ir.I16) && cost > Basic {
+			return cost - Basic // the load extends the integer to 32 bits
+		}
+	case ir.OpInsertElement:
+		if v.Operand(0).IsUndefOrPoison() && v.Operand(1).Op() == ir.OpLoad && v.Operand(2).IsZero() {
+			return Free // loaded straight into the vector register
 		}
 	}
 	return cost
+}
+
+func isIndexed(pointer *ir.Value) bool {
+	if pointer.Op() == ir.OpGEP {
+		for i, index := range pointer.Operands() {
+			if i > 0 && !index.IsConstant() {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (x *x86) addressable(a address) bool {

@@ -7,12 +7,14 @@
 @external = external global [64 x i32]
 
 declare i32 @callee(i32, i32)
+declare i32 @print(ptr, ...)
 declare double @sin(double)
 declare double @exp(double)
 
 define void @calls(ptr %p, i32 %a, double %d, float %f, i1 %c) {
   %direct = call i32 @callee(i32 1, i32 2)
   %indirect = call i32 %p(i32 1, i32 2, i32 3)
+  %variadic = call i32 (ptr, ...) @print(ptr %p, i32 1, i32 2)
   %mistyped = call double @sin(double %d, i32 3)
   %instruction = call double @sin(double %d)
   %library = call double @exp(double %d)
@@ -58,6 +60,7 @@ define void @extensions(ptr %p, i32 %a, i8 %b, <4 x i16> %v, <4 x i32> %w) {
   %byte = load i8, ptr %p
   %loaded = sext i8 %byte to i32
   store i32 %loaded, ptr %p
+  %real = sitofp i8 %byte to float
   %index = sext i32 %a to i64
   %element = getelementptr i32, ptr %p, i64 %index
   %offset = sext i32 %a to i64

@@ -41,11 +41,8 @@ func (p *prober) arithmetic() {
 	if !p.elem.IsInt() {
 		return
 	}
-	for _, op := range []table.Op{table.Add, table.Sub, table.And, table.Or, table.Xor} {
-		p.add(op, "%v $T %%a, %%b", op)
-		p.add(op.With(table.Constant), "%v $T %%a, %s", op, p.constant())
-	}
-	for _, op := range []table.Op{table.Mul, table.UDiv, table.SDiv, table.URem, table.SRem, table.Shl, table.LShr, table.AShr} {
+	for _, op := range []table.Op{table.Add, table.Sub, table.Mul, table.UDiv, table.SDiv, table.URem, table.SRem,
+		table.Shl, table.LShr, table.AShr, table.And, table.Or, table.Xor} {
 		p.add(op, "%v $T %%a, %%b", op)
 		if p.elem == table.I1 {
 			continue
