@@ -1,9 +1,102 @@
 package specphis_test
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
+	"github.com/specopt/specopt/internal/apint"
 	"github.com/specopt/specopt/internal/irtest"
+	"github.com/specopt/specopt/internal/remark"
 )
 
 func TestGolden(t *testing.T) { irtest.Golden(t) }
+
+// randomFunction returns a loop whose header is reached by a critical edge, two parallel
+// edges and a latch, and has phis that mix constants with the values of the last round.
+func randomFunction(r *rand.Rand, name string) string {
+	pick := func(from ...string) string { return from[r.IntN(len(from))] }
+	constant := func() string { return fmt.Sprint(r.IntN(256) - 128) }
+	var b strings.Builder
+	fmt.Fprintf(&b, `define i8 @%s(i8 %%x, i8 %%y) {
+entry:
+  switch i8 %%x, label %%side [ i8 0, label %%head  i8 1, label %%head ]
+side:
+  %%odd = trunc i8 %%y to i1
+  br i1 %%odd, label %%head, label %%out
+head:
+  %%n = phi i8 [ 0, %%entry ], [ 0, %%entry ], [ 1, %%side ], [ %%more, %%latch ]
+`, name)
+	values, phis, size := []string{"%x", "%y"}, 1+r.IntN(3), 1+r.IntN(5)
+	for i := range phis {
+		first := pick(constant(), constant(), "%y")
+		again := pick(constant(), constant(), fmt.Sprint("%v", r.IntN(size)), fmt.Sprint("%p", r.IntN(phis)))
+		fmt.Fprintf(&b, "  %%p%d = phi i8 [ %s, %%entry ], [ %s, %%side ], [ %s, %%latch ], [ %[2]s, %%entry ]\n", i, first, constant(), again)
+		values = append(values, fmt.Sprint("%p", i))
+	}
+	for i := range size {
+		op := pick("add", "add nsw", "sub", "xor", "and", "mul", "lshr", "udiv")
+		fmt.Fprintf(&b, "  %%v%d = %s i8 %s, %s\n", i, op, pick(values...), pick(values...))
+		values = append(values, fmt.Sprint("%v", i))
+	}
+	fmt.Fprintf(&b, `  %%more = add i8 %%n, 1
+  %%go = icmp ult i8 %%more, 4
+  br i1 %%go, label %%latch, label %%out
+latch:
+  br label %%head
+out:
+  %%r = phi i8 [ 0, %%side ], [ %%v%d, %%head ]
+  ret i8 %%r
+}
+`, size-1)
+	return b.String()
+}
+
+func TestResultsStayTheSame(t *testing.T) {
+	const functions = 400
+	r := rand.New(rand.NewPCG(5, 12))
+	var source strings.Builder
+	for i := range functions {
+		source.WriteString(randomFunction(r, fmt.Sprint("f", i)))
+	}
+	result, decisions := irtest.Run(t, source.String(), "-passes=spec-phis -spec-phis-max-net-cost=8")
+	if n := applied(decisions); n < functions/2 {
+		t.Fatalf("only %d phis were transformed", n)
+	}
+	before, after := irtest.Parse(t, source.String()), irtest.Parse(t, result)
+	for _, f := range before.Functions() {
+		for x := range uint64(12) {
+			args := []irtest.Int{{Int: apint.New(8, x%4)}, {Int: apint.New(8, r.Uint64N(256))}}
+			want, got := irtest.Eval(f, args...), irtest.Eval(after.Function(f.Name()), args...)
+			if !want.Undefined && (got.Undefined || !got.Result.Refines(want.Result)) {
+				t.Fatalf("@%s%v gives %+v, want %+v", f.Name(), args, got, want)
+			}
+		}
+	}
+}
+
+func applied(decisions []remark.Decision) (n int) {
+	for _, d := range decisions {
+		if d.Verdict == remark.Applied {
+			n++
+		}
+	}
+	return n
+}
+
+// Free instructions pass any budget, so only the limit keeps them from being copied without end.
+func TestCopiesAreBounded(t *testing.T) {
+	for length, want := range map[int]int{99: 1, 100: 0} {
+		var b strings.Builder
+		b.WriteString("define i32 @f(i1 %c, i32 %v0) {\na:\nbr i1 %c, label %b, label %join\nb:\nbr label %join\n" +
+			"join:\n%k = phi i32 [ 7, %a ], [ 11, %b ]\n")
+		for i := range length {
+			fmt.Fprintf(&b, "%%v%d = freeze i32 %%v%d\n", i+1, i)
+		}
+		fmt.Fprintf(&b, "%%r = add i32 %%v%d, %%k\nret i32 %%r\n}\n", length)
+		if _, decisions := irtest.Run(t, b.String(), "-passes=spec-phis"); len(decisions) != 1 || applied(decisions) != want {
+			t.Errorf("with %d free operands: %+v", length, decisions)
+		}
+	}
+}
