@@ -101,6 +101,9 @@ func (l *Log) locate(d *Decision, at *ir.Value) {
 	} else if at.Block() != nil {
 		d.Block = names.Operand(at.Block().Value())
 	}
+	if at.Op() == ir.OpPhi && at.HasUses() {
+		at = at.FirstUse().User() // a phi seldom has a line, and has none above it
+	}
 	// An instruction without a line borrows one from close above.
 	const reach = 8
 	for v, n := at, 0; v != nil && v.IsInstr() && n < reach; v, n = v.Prev(), n+1 {

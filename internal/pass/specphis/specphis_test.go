@@ -31,14 +31,14 @@ head:
 	values, phis, size := []string{"%x", "%y"}, 1+r.IntN(3), 1+r.IntN(5)
 	for i := range phis {
 		first := pick(constant(), constant(), "%y")
-		again := pick(constant(), constant(), fmt.Sprint("%v", r.IntN(size)), fmt.Sprint("%p", r.IntN(phis)))
+		again := pick(constant(), constant(), fmt.Sprintf("%%v%d", r.IntN(size)), fmt.Sprintf("%%p%d", r.IntN(phis)))
 		fmt.Fprintf(&b, "  %%p%d = phi i8 [ %s, %%entry ], [ %s, %%side ], [ %s, %%latch ], [ %[2]s, %%entry ]\n", i, first, constant(), again)
-		values = append(values, fmt.Sprint("%p", i))
+		values = append(values, fmt.Sprintf("%%p%d", i))
 	}
 	for i := range size {
 		op := pick("add", "add nsw", "sub", "xor", "and", "mul", "lshr", "udiv")
 		fmt.Fprintf(&b, "  %%v%d = %s i8 %s, %s\n", i, op, pick(values...), pick(values...))
-		values = append(values, fmt.Sprint("%v", i))
+		values = append(values, fmt.Sprintf("%%v%d", i))
 	}
 	fmt.Fprintf(&b, `  %%more = add i8 %%n, 1
   %%go = icmp ult i8 %%more, 4
