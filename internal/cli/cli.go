@@ -30,7 +30,10 @@ type subcommand struct {
 }
 
 func subcommands() []subcommand {
-	return []subcommand{}
+	return []subcommand{
+		{"cc", "COMPILER ...", "run a clang command, and optimize what it compiles", launchCompiler},
+		{"profile", "FILE", "list the branches that a training run mispredicted most", listProfile},
+	}
 }
 
 // Main runs the command, and returns its exit status.
