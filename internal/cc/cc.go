@@ -151,7 +151,7 @@ func (r *launch) carryOut(p plan) (status int, err error) {
 		return failed.status, nil
 	}
 	if status, err = r.asTyped(""); status == 0 && err == nil {
-		warn(r.Stderr, "the command ran without specopt, because " + failed.Error())
+		warn(r.Stderr, "the command ran without specopt, because "+failed.Error())
 	}
 	return status, err
 }
@@ -165,7 +165,7 @@ func (j job) consumesInput() bool {
 // asTyped runs the user's command untouched, after a warning if why is not empty.
 func (r *launch) asTyped(why string) (int, error) {
 	if why != "" {
-		warn(r.Stderr, "the command runs without specopt, because " + why)
+		warn(r.Stderr, "the command runs without specopt, because "+why)
 	}
 	return r.run(r.command, r.Stdin, r.Stdout, r.Stderr, nil)
 }

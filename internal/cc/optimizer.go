@@ -17,7 +17,7 @@ import (
 
 const (
 	// Clones must exist before clang's optimizer runs, so that it inlines into them.
-	earlyPasses = "mem2reg"
+	earlyPasses = "mem2reg,ipsccp<func-spec>"
 	// Nothing may run between this and the back end, or it would undo the selected addresses.
 	latePasses = "if-convert"
 )
@@ -75,7 +75,7 @@ func (r *launch) late(u unit, path string) (support []byte, err error) {
 		if measured, changed = r.Profile.Measure(m); len(changed) > 0 {
 			warn(&r.diagnostics, fmt.Sprintf("%s: changed since training, and so left alone: %s", u.source, listSome(changed)))
 		}
-		if os.Getenv("NOWEIGHTS") == "" && !u.underClangProfile() {
+		if !u.underClangProfile() {
 			weighBranches(m, measured)
 		}
 	}
