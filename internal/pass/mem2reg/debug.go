@@ -58,14 +58,12 @@ func (p *promoter) describeStore(s *slot, store *ir.Value) {
 	}
 }
 
-func (p *promoter) describePhi(s *slot, phi *ir.Value) {
-	if len(s.variables) == 0 {
+func (p *promoter) describePhi(s *slot, phi, afterPhis *ir.Value) {
+	if afterPhis == nil { // the block of a catchswitch has no room for records
 		return
 	}
-	if at := phi.Block().InsertionPoint(); at != nil {
-		for _, variable := range s.variables {
-			at.PrependRecord(p.describe(s, variable, phi))
-		}
+	for _, variable := range s.variables {
+		afterPhis.PrependRecord(p.describe(s, variable, phi))
 	}
 }
 

@@ -9,7 +9,7 @@
 //	join:                                       %x.0 = phi i32 [ 1, %set ], [ 0, %entry ]
 //	  %v = load i32, ptr %x
 //
-// Most slots have one store or live in one block, and need no phi (slot.go).
+// Most slots have one store or live in one block, and need no phi (forward.go).
 // For the others, phis go where different stores meet and a load may follow
 // (place.go), and one walk of the function connects them all (rename.go).
 package mem2reg
@@ -36,6 +36,7 @@ var promoteSlot = remark.Rule{Name: "promote-slot", Done: "moved this stack slot
 type promoter struct {
 	*pass.Context
 	dom analysis.DomTree
+	forwarder
 	placer
 	renamer
 
@@ -59,6 +60,7 @@ func (p *promoter) Run(c *pass.Context) {
 		}
 		if first {
 			p.dom.Reset(c.Func)
+			p.forwarder.reset(c.Func)
 			p.placer.reset(c.Func, &p.dom)
 			p.renamer.reset()
 		}
@@ -87,6 +89,7 @@ func (p *promoter) promote(allocas []*ir.Value) {
 		slots = append(slots, &kept)
 		i++
 	}
+	p.replaceForwarded()
 	if len(slots) > 0 {
 		p.rename(slots)
 		for _, s := range slots {

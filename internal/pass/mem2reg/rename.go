@@ -14,9 +14,9 @@ type content struct{ value, store *ir.Value }
 
 // renamer is the state of the walk that replaces loads by what the slots hold.
 type renamer struct {
-	slotOf  []*slot // by the value ID of an alloca or a new phi
-	phis    []*ir.Value
-	visited []bool // by block ID
+	slotOf  []*slot     // by the value ID of an alloca or a new phi
+	phis    []*ir.Value // the new ones, each after those that dominate it
+	visited []bool      // by block ID
 	undo    []change
 	path    []step
 }
@@ -69,7 +69,6 @@ func (p *promoter) addPhis(s *slot, joins []*ir.Block) {
 			phi.AddFlags(ir.NoSignedZeros)
 		}
 		p.bind(phi, s)
-		p.phis = append(p.phis, phi)
 	}
 }
 
@@ -118,12 +117,14 @@ func (p *promoter) feedPhis(from, to *ir.Block) {
 func (p *promoter) enter(b *ir.Block) {
 	p.visited[b.ID()] = true
 	p.path = append(p.path, step{block: b, changes: len(p.undo)})
+	afterPhis := b.InsertionPoint()
 	for v := range b.Instrs() {
 		switch v.Op() {
 		case ir.OpPhi:
 			if s := p.lookup(v); s != nil {
 				p.set(s, content{v, s.holds.store})
-				p.describePhi(s, v)
+				p.describePhi(s, v, afterPhis)
+				p.phis = append(p.phis, v)
 			}
 		case ir.OpLoad:
 			if s := p.slotAt(v.Address()); s != nil {

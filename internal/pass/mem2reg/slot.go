@@ -94,72 +94,8 @@ func (p *promoter) dropHint(hint, pointer *ir.Value) {
 	hint.SetCallShape(bundles, 0)
 }
 
-// forwardOnlyStore promotes a slot with one store, if each load may see it.
-func (p *promoter) forwardOnlyStore(s *slot) bool {
-	var store *ir.Value
-	for _, v := range p.accesses {
-		if v.Op() == ir.OpStore {
-			if store != nil {
-				return false
-			}
-			store = v
-		}
-	}
-	if store == nil {
-		return false
-	}
-	// A load that the store may not have reached is undef, which any value can
-	// stand for that is available there and is not poison.
-	if stored := store.Operand(0); stored.IsInstr() || !analysis.NotPoison(stored) {
-		for _, load := range p.accesses {
-			if load != store && !p.dom.DominatesInstr(store, load) {
-				return false
-			}
-		}
-	}
-	for _, load := range p.accesses {
-		if load != store {
-			p.replaceLoad(load, store.Operand(0))
-		}
-	}
-	p.eraseStore(s, store)
-	return true
-}
-
-// forwardInBlock promotes a slot that only one block uses, unless a load may
-// see what was stored the last time round.
-func (p *promoter) forwardInBlock(s *slot) bool {
-	if slices.ContainsFunc(p.accesses, func(v *ir.Value) bool { return v.Block() != p.accesses[0].Block() }) {
-		return false
-	}
-	slices.SortFunc(p.accesses, byPosition)
-	if slices.IndexFunc(p.accesses, func(v *ir.Value) bool { return v.Op() == ir.OpStore }) > 0 {
-		return false
-	}
-	var store *ir.Value // kept until the end, since its operand may be a load that is replaced
-	for _, v := range p.accesses {
-		switch {
-		case v.Op() == ir.OpStore:
-			store = v
-		case store == nil:
-			p.replaceLoad(v, p.Module.Undef(v.Type()))
-		default:
-			p.replaceLoad(v, store.Operand(0))
-		}
-	}
-	for _, v := range p.accesses {
-		if v.Op() == ir.OpStore {
-			p.eraseStore(s, v)
-		}
-	}
-	return true
-}
-
 // replaceLoad keeps in other forms what the load's metadata promised.
 func (p *promoter) replaceLoad(load, with *ir.Value) {
-	if with == load { // in unreachable code
-		with = p.Module.Poison(load.Type())
-	}
 	if load.Metadata(ir.MDNoUndef) != 0 {
 		at := ir.Before(load)
 		at.Loc = 0

@@ -73,3 +73,22 @@ define ptr @promises(ptr %p) {
   %r = load ptr, ptr %slot, !nonnull !{}, !noundef !{}
   ret ptr %r
 }
+
+; Whatever the order of the slots, each load is replaced once, by the end of the chain.
+define i32 @copies(i32 %x) {
+  %c = alloca i32
+  %a = alloca i32
+  %b = alloca i32
+  %self = alloca i32
+  store i32 %x, ptr %a
+  %va = load i32, ptr %a
+  store i32 %va, ptr %b
+  %vb = load i32, ptr %b
+  store i32 %vb, ptr %c
+  %vc = load i32, ptr %c
+  ret i32 %vc
+dead:
+  %own = load i32, ptr %self
+  store i32 %own, ptr %self
+  ret i32 %own
+}
