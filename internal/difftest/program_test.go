@@ -131,7 +131,10 @@ func compile(dir string, m machine, source []byte, stage string) (program, error
 	if err != nil {
 		return program{}, err
 	}
-	output, err := m.execute(dir, module, "O0", referenceLimit)
+	if _, err := run(dir, module, m.linkCommand("O0", textInput...)...); err != nil {
+		return program{}, err
+	}
+	output, err := run(dir, nil, m.runCommand(referenceLimit)...)
 	if ranOutOfTime(err) {
 		return program{}, nil
 	}

@@ -63,14 +63,14 @@ func testTarget(t *testing.T, g generator, m machine, specopt func() (string, er
 			if err != nil {
 				t.Fatal(err)
 			}
-			tr := trial{m, p, dir, seed, map[string]bool{string(p.module): true}}
+			tr := trial{m, p, dir, seed, map[string]bool{}}
 			for _, v := range slices.Concat(variants, randomVariants(seed, m.name)) {
 				t.Run(v.name, func(t *testing.T) {
 					binary, err := specopt()
 					if err != nil {
 						t.Fatal(err)
 					}
-					tr.check(t, slices.Concat([]string{binary, "-S"}, v.args))
+					tr.check(t, slices.Concat([]string{binary}, v.args))
 				})
 			}
 		})
@@ -94,7 +94,7 @@ type trial struct {
 	program
 	dir   string
 	seed  int
-	sound map[string]bool // modules that are known to print the right output
+	sound map[string]bool // bitcode that is known to print the right output
 }
 
 func (tr trial) check(t *testing.T, optimize []string) {
@@ -105,7 +105,7 @@ func (tr trial) check(t *testing.T, optimize []string) {
 	if tr.sound[string(module)] {
 		return
 	}
-	output, err := tr.execute(tr.dir, module, *backendFlag, optimizedLimit)
+	output, err := tr.execute(tr.dir, module, optimizedLimit)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, tr.keep(t, optimize))
 	}
@@ -130,11 +130,11 @@ func (tr trial) keep(t *testing.T, optimize []string) string {
 		writeFile(t, saved, data, 0o777)
 		return saved
 	}
-	m := machine{tr.target, save(tr.watchdog)}
+	m := machine{target: tr.target, watchdog: save(tr.watchdog)}
+	link := func(level string) string { return shellLine(m.linkCommand(level, textInput...)) }
 	optimize = slices.Concat([]string{save(optimize[0])}, optimize[1:])
 	writeFile(t, filepath.Join(dir, "input.ll"), tr.module, 0o666)
-	script := fmt.Sprintf(reduceScript, shellLine(m.runCommand(4*referenceLimit)),
-		shellLine(m.linkCommand("O0")), shellLine(m.linkCommand("O2")), shellLine(optimize), shellLine(m.linkCommand(*backendFlag)))
+	script := fmt.Sprintf(reduceScript, shellLine(m.runCommand(4*referenceLimit)), link("O0"), link("O2"), shellLine(optimize), link(*backendFlag))
 	writeFile(t, filepath.Join(dir, "fails.sh"), []byte(script), 0o777)
 	return fmt.Sprintf("seed %d; to repeat: %s\nto reduce: cd %s && llvm-reduce-22 --test=fails.sh input.ll", tr.seed,
 		shellLine([]string{"go", "test", "./internal/difftest", "-programs=1", fmt.Sprint("-seed=", tr.seed),
@@ -151,5 +151,5 @@ run() { %s; }
 want=$(%s <"$input" && run) || exit 1
 # Reduction brings in undefined behaviour. Most of it changes the output at -O2.
 [ "$(%s <"$input" && run)" = "$want" ] || exit 1
-[ "$(%s <"$input" >out.ll && %s <out.ll && run)" != "$want" ]
+[ "$(%s <"$input" >out.bc && %s <out.bc && run)" != "$want" ]
 `

@@ -36,6 +36,8 @@ var targets = []target{
 type machine struct {
 	target
 	watchdog string // the object file that limits a program's processor time
+	// linker turns the bitcode in module.o into a.out, in half the time that clang takes to call it.
+	linker []string
 }
 
 // newMachine skips the test unless programs for the target can be linked and run.
@@ -50,15 +52,38 @@ func newMachine(t *testing.T, tg target) machine {
 		needTool(t, tg.emulator, "qemu-user")
 	}
 	dir := t.TempDir()
-	m := machine{tg, filepath.Join(dir, "watchdog.o")}
+	m := machine{target: tg, watchdog: filepath.Join(dir, "watchdog.o")}
 	_, err := run(".", nil, m.clang("-c", "testdata/watchdog.c", "-o", m.watchdog)...)
 	if err == nil {
-		_, err = run(dir, []byte("define i32 @main() { ret i32 0 }"), m.linkCommand("O0")...)
+		_, err = run(dir, []byte("define i32 @main() { ret i32 0 }"), m.linkCommand("O0", textInput...)...)
 	}
 	if err != nil {
 		lacking(t, err, tg.packages)
 	}
+	m.linker = m.askForLinker(t, dir)
 	return m
+}
+
+// askForLinker returns the command that clang would run. It prints each word in quotes, on its last line.
+func (m machine) askForLinker(t *testing.T, dir string) (words []string) {
+	writeFile(t, filepath.Join(dir, "module.o"), nil, 0o666)
+	command := m.linkCommand(*backendFlag, "-###", "-flto", "-Wl,--threads=1", "module.o")
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Dir = dir
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	output = bytes.TrimSpace(output)
+	line := bytes.NewReader(output[bytes.LastIndexByte(output, '\n')+1:])
+	for line.Len() > 0 {
+		var word string
+		if _, err := fmt.Fscanf(line, " %q", &word); err != nil {
+			t.Fatalf("%v in %s", err, output)
+		}
+		words = append(words, word)
+	}
+	return words
 }
 
 // lacking skips the test for want of a tool, or fails it where irtest.Need would.
@@ -83,9 +108,12 @@ func (tg target) clang(args ...string) []string {
 	return slices.Concat([]string{"clang-22", "-w", "--target=" + tg.triple}, tg.flags, args)
 }
 
-// linkCommand turns the IR on standard input into the executable a.out.
-func (m machine) linkCommand(level string) []string {
-	command := m.clang("-"+level, "-fuse-ld=lld", m.watchdog, "-x", "ir", "-")
+// textInput makes clang read IR from standard input.
+var textInput = []string{"-x", "ir", "-"}
+
+// linkCommand builds the executable a.out.
+func (m machine) linkCommand(level string, inputs ...string) []string {
+	command := append(m.clang("-"+level, "-fuse-ld=lld", m.watchdog), inputs...)
 	if !m.native() {
 		command = append(command, "-static")
 	}
@@ -101,9 +129,12 @@ func (m machine) runCommand(limit time.Duration) []string {
 	return append(command, "./a.out")
 }
 
-// execute compiles a module in dir and returns what it prints.
-func (m machine) execute(dir string, module []byte, level string, limit time.Duration) ([]byte, error) {
-	if _, err := run(dir, module, m.linkCommand(level)...); err != nil {
+// execute links a module's bitcode in dir and returns what it prints.
+func (m machine) execute(dir string, bitcode []byte, limit time.Duration) ([]byte, error) {
+	if err := os.WriteFile(filepath.Join(dir, "module.o"), bitcode, 0o666); err != nil {
+		return nil, err
+	}
+	if _, err := run(dir, nil, m.linker...); err != nil {
 		return nil, err
 	}
 	return run(dir, nil, m.runCommand(limit)...)

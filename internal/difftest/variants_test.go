@@ -32,7 +32,11 @@ var variants = []variant{
 	{"simplifycfg", passes("simplifycfg")},
 	{"simplifycfg-late", passes(late, "-policy=llvm")},
 	{"simplifycfg-reckless", passes(late, reckless...)},
-	{"late-passes-reckless", passes("mem2reg,speculative-execution,spec-phis,typepromotion,dce", reckless...)},
+	{"ipsccp", passes("function(mem2reg),ipsccp<func-spec>")},
+	{"ipsccp-forced", passes("function(mem2reg),ipsccp<func-spec>,function(sccp)", "-force-specialization", "-funcspec-on-address")},
+	{"if-convert", passes("if-convert<all>")},
+	{"standard", passes("standard")},
+	{"five-reckless", passes("function(mem2reg),ipsccp<func-spec>,function(speculative-execution,spec-phis,simplifycfg,typepromotion,dce)", reckless...)},
 }
 
 // randomPasses are what random pipelines are made of. Each parameter is on, or else off by "no-".
@@ -44,6 +48,9 @@ var randomPasses = []struct {
 	{"simplifycfg", false, []string{"speculate-blocks", "simplify-cond-branch", "forward-switch-cond", "switch-range-to-icmp",
 		"switch-to-arithmetic", "switch-to-lookup", "keep-loops", "hoist-common-insts", "sink-common-insts", "speculate-unpredictables"}},
 	{"speculative-execution", false, nil},
+	{"ipsccp", true, []string{"func-spec"}},
+	{"sccp", false, nil},
+	{"if-convert<all>", false, nil},
 	{"spec-phis", false, nil},
 	{"typepromotion", false, nil},
 	{"mem2reg", false, nil},

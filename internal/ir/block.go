@@ -13,6 +13,7 @@ type Block struct {
 	first, last *Value
 	addresses   *[]*Value // its blockaddress constants
 	count       int32
+	entry       int32 // where a phi last put its entry for this block, which spares most wide phis a map
 	placed      bool
 	unordered   bool // pos is stale in its instructions
 }

@@ -10,7 +10,7 @@ func (v *Value) IncomingBlocks() []*Block { return v.asPhi().blocks[:len(v.ops)]
 func (v *Value) IncomingBlock(i int) *Block { return v.asPhi().blocks[i] }
 
 // SetIncomingBlock sets the block that operand i of a phi comes from.
-func (v *Value) SetIncomingBlock(i int, b *Block) { v.asPhi().blocks[i] = b }
+func (v *Value) SetIncomingBlock(i int, b *Block) { v.asPhi().blocks[i], b.entry = b, int32(i) }
 
 // widePhi is the number of entries above which a phi remembers where they are.
 const widePhi = 64
@@ -21,6 +21,9 @@ func (v *Value) IncomingIndex(b *Block) int {
 	phi, blocks := v.asPhi(), v.IncomingBlocks()
 	if len(blocks) <= widePhi {
 		return slices.Index(blocks, b)
+	}
+	if i := int(b.entry); i < len(blocks) && blocks[i] == b {
+		return i
 	}
 	if i, ok := phi.hints[b]; ok && i < len(blocks) && blocks[i] == b {
 		return i
@@ -51,7 +54,7 @@ func (v *Value) IncomingFor(b *Block) *Value {
 
 // AddIncoming adds an entry to a phi.
 func (v *Value) AddIncoming(x *Value, from *Block) {
-	v.asPhi().blocks = append(v.IncomingBlocks(), from)
+	v.asPhi().blocks, from.entry = append(v.IncomingBlocks(), from), int32(len(v.ops))
 	v.AddOperand(x)
 }
 
@@ -59,6 +62,7 @@ func (v *Value) AddIncoming(x *Value, from *Block) {
 func (v *Value) RemoveIncoming(i int) {
 	blocks := v.IncomingBlocks()
 	blocks[i] = blocks[len(blocks)-1]
+	blocks[i].entry = int32(i)
 	if hints := v.asPhi().hints; hints != nil {
 		hints[blocks[i]] = i
 	}

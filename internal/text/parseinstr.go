@@ -149,7 +149,9 @@ func (p *parser) phi() *ir.Value {
 	}
 	incoming := pop(&p.values, mark)
 	v := p.fn.NewInstr(ir.OpPhi, t, incoming...)
-	copy(v.IncomingBlocks(), pop(&p.blocks, len(p.blocks)-len(incoming)))
+	for i, from := range pop(&p.blocks, len(p.blocks)-len(incoming)) {
+		v.SetIncomingBlock(i, from)
+	}
 	return v
 }
 

@@ -24,9 +24,9 @@ func (s *simplifier) hoistTerminator(b *ir.Block, r row) bool {
 		return false
 	}
 	var succs []*ir.Block
-	edges := edgeCounts{}
+	s.seenBlocks.reset()
 	for succ := range lead.Block().Succs() {
-		if edges[succ]++; edges[succ] == 1 {
+		if s.seenBlocks.add(succ) {
 			succs = append(succs, succ)
 		}
 	}

@@ -62,6 +62,7 @@ type scratch struct {
 	seenBlocks blockSet
 	seenValues valueSet
 	copies     sideTable[*ir.Value, *ir.Value]
+	edges      edgeCounts
 	blockList  []*ir.Block
 	valueList  []*ir.Value
 }

@@ -59,7 +59,7 @@ func (s *simplifier) mayMerge(pair row) bool {
 
 // ofInvoke returns the same number for invokes that agree in their callee, if
 // it is direct, and in what they bring to the blocks where they may go on.
-func (c edgeClasses) ofInvoke(invoke *ir.Value) int {
+func (c *edgeClasses) ofInvoke(invoke *ir.Value) int {
 	from, normal := invoke.Block(), invoke.Succ(0)
 	class := c.ofEdge(from, invoke.UnwindDest())
 	if invoke.Callee().IsConstant() {

@@ -123,52 +123,60 @@ func (s *simplifier) removeDeadCases(b *ir.Block) bool {
 //	phi i32 [ 7, %a ], [ 7, %b ] ...          =>  switch i32 %x, label %d [ 1, %a  2, %a ]
 func (s *simplifier) mergeDuplicateArms(b *ir.Block) bool {
 	sw := b.Last()
-	classes, first, stand := edgeClasses{}, map[int]*ir.Block{}, map[*ir.Block]*ir.Block{}
+	var classes edgeClasses
+	first := []*ir.Block{nil} // by class
+	s.edges.reset()           // the class of each arm; 0 if it cannot be merged
 	changed := false
 	for i := range sw.NumSuccs() {
 		arm := sw.Succ(i)
 		if arm.Len() != 1 || !arm.Last().IsJump() {
 			continue
 		}
-		if stand[arm] == nil {
-			if stand[arm] = arm; arm.UniquePred() == b {
-				class := classes.ofEdge(arm, arm.SingleSucc())
-				if first[class] == nil {
-					first[class] = arm
-				}
-				stand[arm] = first[class]
-			}
+		if s.edges.add(arm) && arm.UniquePred() == b {
+			s.edges.put(arm, classes.ofEdge(arm, arm.SingleSucc()))
 		}
-		if stand[arm] != arm {
+		class := s.edges.get(arm)
+		for class >= len(first) {
+			first = append(first, arm)
+		}
+		if class != 0 && first[class] != arm {
 			if !changed && !s.decide(&duplicateArms, sw) {
 				return false
 			}
-			sw.SetSucc(i, stand[arm])
+			sw.SetSucc(i, first[class])
 			changed = true
 		}
 	}
 	return changed
 }
 
-// edgeClasses numbers sequences of values, one step at a time.
-type edgeClasses map[classStep]int
+// edgeClasses numbers sequences of values from 1, in the order in which it first sees them.
+type edgeClasses struct{ steps map[classStep]int }
 
 type classStep struct {
 	before int
 	next   *ir.Value
 }
 
-func (c edgeClasses) extend(class int, v *ir.Value) int {
+func (c *edgeClasses) extend(class int, v *ir.Value) int {
 	step := classStep{class, v}
-	if c[step] == 0 {
-		c[step] = len(c) + 1
+	longer, known := c.steps[step]
+	if !known {
+		if c.steps == nil {
+			c.steps = map[classStep]int{}
+		}
+		longer = len(c.steps) + 1
+		c.steps[step] = longer
 	}
-	return c[step]
+	return longer
 }
 
 // ofEdge returns the same number for edges that bring the same values to the same block.
-func (c edgeClasses) ofEdge(from, to *ir.Block) int {
-	class := c.extend(0, to.Value())
+func (c *edgeClasses) ofEdge(from, to *ir.Block) int {
+	if !to.HasPhis() {
+		return c.extend(0, to.Value())
+	}
+	class := -1 - to.ID()
 	for phi := range to.Phis() {
 		class = c.extend(class, phi.IncomingFor(from))
 	}
@@ -220,11 +228,10 @@ func (s *simplifier) forwardSwitchValue(b *ir.Block) bool {
 		return false
 	}
 	var direct, throughBlock []*ir.Use
-	edges, equal := edgeCounts{}, map[*ir.Value]int{}
-	edges.add(sw, 1)
+	edges, equal := s.countEdges(sw, 1), map[*ir.Value]int{}
 	for i := range sw.NumCases() {
 		dest := sw.CaseDest(i)
-		if edges[dest] > 1 {
+		if edges.get(dest) > 1 {
 			continue
 		}
 		for phi := range dest.Phis() {

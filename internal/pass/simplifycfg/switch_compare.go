@@ -207,8 +207,7 @@ func (s *simplifier) mergeComparison(pred, b *ir.Block, x *ir.Value) bool {
 
 	// A value that b sends to itself stays there for ever.
 	var endless *ir.Block
-	seen := edgeCounts{}
-	seen.add(old, 1)
+	reached := s.countEdges(old, 1)
 	enter := func(dest *ir.Block) *ir.Block {
 		if dest == b {
 			if endless == nil {
@@ -217,8 +216,7 @@ func (s *simplifier) mergeComparison(pred, b *ir.Block, x *ir.Value) bool {
 			}
 			return endless
 		}
-		if seen[dest] == 0 {
-			seen[dest] = 1
+		if reached.add(dest) {
 			edit.AddPredecessor(dest, pred, b)
 		}
 		return dest

@@ -10,14 +10,19 @@ import (
 // This file holds the edits that the switch rewrites share. Each takes time in
 // proportion to the switch and the phis below it, however many edges it moves.
 
-// edgeCounts says how many edges one block gains, or loses, to each other.
-type edgeCounts map[*ir.Block]int
+// edgeCounts says how many edges one block has to each other, or gains or loses.
+type edgeCounts struct{ sideTable[*ir.Block, int] }
 
-func (c edgeCounts) add(t *ir.Value, sign int) {
+// countEdges empties s.edges, and then gives it so much for each edge of the terminator t.
+func (s *simplifier) countEdges(t *ir.Value, each int) *edgeCounts {
+	s.edges.reset()
 	for i := range t.NumSuccs() {
-		c[t.Succ(i)] += sign
+		s.edges.change(t.Succ(i), each)
 	}
+	return &s.edges
 }
+
+func (c *edgeCounts) change(to *ir.Block, by int) { c.put(to, c.get(to)+by) }
 
 // phiMode says whether a phi that is left with one value gives way to that value.
 type phiMode bool
@@ -30,18 +35,15 @@ const (
 // supersede erases a terminator in favour of the one just inserted before it.
 // A successor that is new to the block must have one entry for it in its phis.
 func (s *simplifier) supersede(old *ir.Value, mode phiMode) {
-	from, t, change := old.Block(), old.Prev(), edgeCounts{}
-	change.add(old, -1)
+	from, t, edges := old.Block(), old.Prev(), s.countEdges(old, -1)
 	for i := range t.NumSuccs() {
-		if _, known := change[t.Succ(i)]; known {
-			change[t.Succ(i)]++
-		} else {
-			change[t.Succ(i)] = 0
+		if !edges.add(t.Succ(i)) {
+			edges.change(t.Succ(i), 1)
 		}
 	}
 	for _, end := range [...]*ir.Value{t, old} {
 		for i := range end.NumSuccs() {
-			change.settle(from, end.Succ(i), mode)
+			edges.settle(from, end.Succ(i), mode)
 		}
 	}
 	s.eraseTerminator(old)
@@ -49,12 +51,12 @@ func (s *simplifier) supersede(old *ir.Value, mode phiMode) {
 
 // settle gives the phis of to as many entries more, or fewer, for from as c
 // says, and takes that off c.
-func (c edgeCounts) settle(from, to *ir.Block, mode phiMode) {
-	n := c[to]
+func (c *edgeCounts) settle(from, to *ir.Block, mode phiMode) {
+	n := c.get(to)
 	if n == 0 || !to.HasPhis() {
 		return
 	}
-	c[to] = 0
+	c.put(to, 0)
 	for range n {
 		edit.AddPredecessor(to, from, from)
 	}
@@ -89,11 +91,12 @@ func (s *simplifier) removeCases(sw *ir.Value, indices []int) {
 	for i := range place {
 		place[i], holder[i] = i, i
 	}
-	change, dests := edgeCounts{}, make([]*ir.Block, len(indices))
+	s.edges.reset()
+	dests := make([]*ir.Block, len(indices))
 	for k, index := range indices {
 		i, last := place[index], sw.NumCases()-1
 		dests[k] = sw.CaseDest(i)
-		change[dests[k]]--
+		s.edges.change(dests[k], -1)
 		sw.RemoveCase(i)
 		holder[i], place[holder[last]] = holder[last], i
 		if weights != nil {
@@ -103,7 +106,7 @@ func (s *simplifier) removeCases(sw *ir.Value, indices []int) {
 	}
 	s.setEdgeWeights(sw, weights...)
 	for _, dest := range dests {
-		change.settle(sw.Block(), dest, foldPhis)
+		s.edges.settle(sw.Block(), dest, foldPhis)
 	}
 }
 
