@@ -61,9 +61,7 @@ func (p *promoter) addPhis(s *slot, joins []*ir.Block) {
 	for i, b := range joins {
 		phi := p.Func.NewInstr(ir.OpPhi, s.alloca.ElemType())
 		phi.InsertBefore(b.First())
-		if name := s.alloca.Name(); name != "" {
-			phi.SetName(name + "." + strconv.Itoa(i))
-		}
+		phi.SetName(s.alloca.Name() + "." + strconv.Itoa(i))
 		// Without this, a phi of floats would lose what the function allows of zeros.
 		if allowed, _ := p.Func.Attrs.Fn().Lookup("no-signed-zeros-fp-math"); allowed == "true" && phi.TakesFastMath() {
 			phi.AddFlags(ir.NoSignedZeros)
