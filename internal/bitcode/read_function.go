@@ -183,7 +183,7 @@ func (d *decoder) attachments() {
 	}
 	v := pick(&d.cursor, d.instrs, d.next(), "instruction")
 	for d.left() > 0 {
-		v.SetMetadata(d.kind(), d.node(d.next()))
+		d.m.Attach(v, d.kind(), d.node(d.next()))
 	}
 }
 

@@ -168,7 +168,8 @@ func (p *parser) statement(b *ir.Block) *ir.Value {
 	}
 	// An instruction that ends in a list has taken the comma before its attachments.
 	for more := p.tookComma || p.eat(','); more; more = p.eat(',') {
-		v.SetMetadata(p.attachment())
+		kind, node := p.attachment()
+		p.m.Attach(v, kind, node)
 	}
 	p.tookComma = false
 	if v.Type() != ir.Void {

@@ -196,7 +196,14 @@ func (r *reader) addUndeclared() {
 	for _, key := range slices.SortedFunc(maps.Keys(r.undeclared), func(a, b undeclaredKey) int {
 		return cmp.Or(cmp.Compare(a.name, b.name), cmp.Compare(Type(a.typ), Type(b.typ)))
 	}) {
-		r.m.Add(&r.undeclared[key].Global)
+		f := r.undeclared[key]
+		r.m.Add(&f.Global)
+		// Its name may lack the suffixes. If the full name is taken, the upgrade merges the two.
+		if overloads, err := r.m.MatchIntrinsic(f.Intrinsic(), key.typ); err == nil {
+			if name := ir.IntrinsicName(f.Intrinsic(), overloads...); r.m.Lookup(name) == nil {
+				r.m.Rename(&f.Global, name)
+			}
+		}
 	}
 }
 

@@ -34,6 +34,21 @@ func settings(m *ir.Module, s *ir.AttrSet) *ir.AttrSet {
 	return s
 }
 
+func attributes(m *ir.Module) {
+	onCalls := m.HasAttrSet(func(s *ir.AttrSet) bool { return s.Has(ir.AttrStrictFP) || settings(m, s) != s })
+	for _, f := range m.Functions() {
+		functionAttrs(f)
+		if !onCalls {
+			continue
+		}
+		for v := range f.Instrs() {
+			if v.Op().IsCall() {
+				callAttrs(f, v)
+			}
+		}
+	}
+}
+
 func functionAttrs(f *ir.Function) {
 	const section, unsafeAtomics = "implicit-section-name", "amdgpu-unsafe-fp-atomics"
 	m := f.Module()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/specopt/specopt/internal/intrinsic"
 	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/parallel"
 )
 
 // A plan says what becomes of one old declaration and its calls.
@@ -24,34 +25,56 @@ type plan struct {
 type outdated struct {
 	plan
 	f     *ir.Function
+	name  string
 	calls []*ir.Value
 }
 
-// outdatedSet has the old declarations of a module.
-type outdatedSet struct {
-	m    *ir.Module
-	list []*outdated // in the order of the module
-	byID []*outdated // nil if list is
-}
-
-// oldIntrinsics finds the old declarations, and gives the current ones the
+// intrinsics replaces the old declarations, and gives the current ones the
 // attributes of the table in place of those that they were written with.
-func oldIntrinsics(m *ir.Module) *outdatedSet {
-	set := &outdatedSet{m: m}
+func intrinsics(m *ir.Module, workers int) {
+	var list []*outdated
 	for _, f := range m.Functions() {
-		name, reserved := strings.CutPrefix(f.Name(), intrinsic.Prefix)
-		if !reserved || !f.IsDeclaration() {
-			continue
-		}
-		if p, ok := planFor(f, name); ok {
-			if set.byID == nil {
-				set.byID = make([]*outdated, m.NumGlobalIDs())
+		if name, reserved := strings.CutPrefix(f.Name(), intrinsic.Prefix); reserved && f.IsDeclaration() {
+			if p, ok := planFor(f, name); ok {
+				list = append(list, &outdated{plan: p, f: f, name: f.Name()})
 			}
-			set.byID[f.ID()] = &outdated{plan: p, f: f}
-			set.list = append(set.list, set.byID[f.ID()])
 		}
 	}
-	return set
+	if list == nil {
+		return
+	}
+	findCalls(m, list, workers)
+	// Two declarations may each have the name that the other should have.
+	for _, old := range list {
+		m.Rename(&old.f.Global, "")
+	}
+	for _, old := range list {
+		if old.carryOut() {
+			m.Erase(&old.f.Global)
+		} else {
+			m.Rename(&old.f.Global, old.name)
+		}
+	}
+}
+
+func findCalls(m *ir.Module, list []*outdated, workers int) {
+	byID := make([]*outdated, m.NumGlobalIDs())
+	for _, old := range list {
+		byID[old.f.ID()] = old
+	}
+	functions := m.Functions()
+	calls := make([][]*ir.Value, len(functions))
+	parallel.For(workers, len(functions), func(_, i int) {
+		for v := range functions[i].Instrs() {
+			if v.Op().IsCall() && v.Callee().Op() == ir.OpFunction && byID[v.Callee().ID()] != nil {
+				calls[i] = append(calls[i], v)
+			}
+		}
+	})
+	for _, call := range slices.Concat(calls...) {
+		old := byID[call.Callee().ID()]
+		old.calls = append(old.calls, call)
+	}
 }
 
 func planFor(f *ir.Function, name string) (plan, bool) {
@@ -77,33 +100,6 @@ func planFor(f *ir.Function, name string) (plan, bool) {
 func matches(m *ir.Module, id intrinsic.ID, t *ir.Type) bool {
 	_, err := m.MatchIntrinsic(id, t)
 	return id != intrinsic.None && err == nil
-}
-
-func (s *outdatedSet) has(callee *ir.Value) bool {
-	return s.byID != nil && callee.Op() == ir.OpFunction && s.byID[callee.ID()] != nil
-}
-
-// replace carries out the plans, given the calls to old declarations in each function.
-func (s *outdatedSet) replace(calls [][]*ir.Value) {
-	for _, list := range calls {
-		for _, call := range list {
-			old := s.byID[call.Callee().ID()]
-			old.calls = append(old.calls, call)
-		}
-	}
-	// Two declarations may each have the name that the other should have.
-	names := make([]string, len(s.list))
-	for i, old := range s.list {
-		names[i] = old.f.Name()
-		s.m.Rename(&old.f.Global, "")
-	}
-	for i, old := range s.list {
-		if old.carryOut() {
-			s.m.Erase(&old.f.Global)
-		} else {
-			s.m.Rename(&old.f.Global, names[i])
-		}
-	}
 }
 
 // carryOut reports whether it could replace every call.

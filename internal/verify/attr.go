@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/specopt/specopt/internal/intrinsic"
 	"github.com/specopt/specopt/internal/ir"
 )
 
@@ -71,7 +72,9 @@ func (c *checker) attributes(list *ir.AttrList, t *ir.Type, call *ir.Value) {
 			}
 			seen[k] = seen[k] || s.Has(kind)
 		}
-		c.require(!s.Has(ir.AttrStructRet) || i < min(2, len(t.Params())), "only the first or second fixed parameter can be sret")
+		// A statepoint passes its variable arguments on to another function.
+		wrapped := call != nil && call.Intrinsic() == intrinsic.ExperimentalGCStatepoint
+		c.require(!s.Has(ir.AttrStructRet) || i < min(2, len(t.Params())) || wrapped, "only the first or second fixed parameter can be sret")
 		c.require(!s.Has(ir.AttrInAlloca) || i == last || i == len(t.Params())-1, "only the last parameter can be inalloca")
 		c.require(!s.Has(ir.AttrReturned) || param == t.Result() || param.IsVector() && ir.CastIsValid(ir.OpBitCast, param, t.Result()),
 			"a returned parameter must have the type of the result")
@@ -183,9 +186,8 @@ func validSetting(key, value string) bool {
 	switch key {
 	case "less-precise-fpmad", "no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math", "no-jump-tables",
 		"no-inline-line-tables", "profile-sample-accurate", "use-sample-profile", "loader-replaceable",
-		"marked_for_windows_hot_patching", "allow_direct_access_in_hot_patch_function":
-		return among(value, "", "true", "false")
-	case "branch-target-enforcement", "branch-protection-pauth-lr", "guarded-control-stack":
+		"marked_for_windows_hot_patching", "allow_direct_access_in_hot_patch_function",
+		"branch-target-enforcement", "branch-protection-pauth-lr", "guarded-control-stack":
 		return among(value, "", "true", "false")
 	case "frame-pointer":
 		return among(value, "none", "reserved", "non-leaf", "non-leaf-no-reserve", "all")

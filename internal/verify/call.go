@@ -24,7 +24,7 @@ func (c *checker) call(v *ir.Value) {
 		if i > 0 {
 			c.operandType(v, i-1, p)
 		}
-		if !reserved && isIntrinsicOnly(p) && (callee.Op() != ir.OpInlineAsm || p != ir.X86AMX) {
+		if !reserved && isIntrinsicOnly(p) && (p != ir.X86AMX || i == 0) {
 			c.fail("only an intrinsic can take or return %s", p)
 		}
 	}

@@ -122,7 +122,7 @@ func (c *checker) placement(v *ir.Value, id intrinsic.ID) {
 func fromAlloca(v *ir.Value) bool { return analysis.StripCasts(v).Op() == ir.OpAlloca }
 
 func fromStatepoint(v *ir.Value) bool {
-	return v.IsUndefOrPoison() || v.Intrinsic() == intrinsic.ExperimentalGCStatepoint
+	return v.IsConstant() || v.Intrinsic() == intrinsic.ExperimentalGCStatepoint
 }
 
 func (c *checker) targetIntrinsic(v *ir.Value, id intrinsic.ID) {
@@ -161,7 +161,7 @@ func (c *checker) assumption(v *ir.Value, b ir.Bundle, at int) {
 		c.fail("llvm.assume knows no %q bundle", b.Tag)
 	case kind == ir.AttrAlign:
 		ok = pointer(0) && integer(1) && (b.Len == 2 || b.Len == 3 && integer(2))
-	case kind == ir.AttrDereferenceable:
+	case kind == ir.AttrDereferenceable, kind == ir.AttrDereferenceableOrNull:
 		ok = b.Len == 2 && pointer(0) && integer(1)
 	case kind.HasInt():
 		ok = b.Len == 2 && v.Operand(at+1).Op() == ir.OpConstInt
