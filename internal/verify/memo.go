@@ -25,6 +25,7 @@ const (
 	reached mark = 1 << iota
 	reachedWithoutLocations
 	checkedAsAccessTag
+	checkedAsScalarType
 	checkedAsScopeList
 	describesFunction
 	assignedByInstruction

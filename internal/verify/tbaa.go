@@ -18,7 +18,10 @@ func (c *checker) accessTag(tag []ir.MD) {
 		c.require(len(rest) > 0 && c.isInt(rest[0]), "a TBAA tag of the new format needs a size")
 		rest = rest[1:]
 	} else {
-		c.require(c.isScalarType(access), "the access type of a TBAA tag must be a scalar type")
+		c.require(len(access) >= 2, "the access type of a TBAA tag cannot be a root")
+		for t := tag[1]; len(c.m.Elements(t)) >= 2 && c.firstTime(t, checkedAsScalarType); t = c.m.Elements(t)[1] {
+			c.require(c.isScalarType(c.m.Elements(t)), "the access type of a TBAA tag must be a scalar type, and so must its parents")
+		}
 	}
 	if len(rest) > 0 {
 		flag, ok := c.m.MDInt(rest[0])

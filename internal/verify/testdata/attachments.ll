@@ -76,6 +76,13 @@ define void @f(ptr %p) {
 !2 = !{!"float", !0, i64 0}
 !3 = !{!"pair", !1, i64 0, !2, i64 4}
 ; -----
+define void @f(ptr %p) {
+  %v = load i32, ptr %p, !tbaa !{!1, !1, i64 0} ; error: so must its parents
+  ret void
+}
+!0 = !{i32 1, i32 2}
+!1 = !{!"int", !0, i64 0}
+; -----
 define void @valid(ptr %p) {
   %v = load float, ptr %p, !tbaa !{!3, !2, i64 4}
   %r = load i8, ptr %p, !range !{i8 -3, i8 -1, i8 4, i8 -9}
