@@ -76,13 +76,14 @@ func (s *specializer) paysByFolding(c *candidate) bool {
 // A ballot is the state of one round's choice.
 type ballot struct {
 	*specializer
-	contenders int // functions that have a candidate that pays by inlining or folding
+	contenders int              // functions that have a candidate that pays by inlining or folding
+	large      map[*subject]int // the clones granted for those
 	names      map[*subject]*text.Namer
 }
 
 // choose sets chosen in the candidates to clone, and records a decision on each.
 func (s *specializer) choose(candidates []*candidate) {
-	b := ballot{specializer: s, names: map[*subject]*text.Namer{}}
+	b := ballot{specializer: s, large: map[*subject]int{}, names: map[*subject]*text.Namer{}}
 	var paying, others []*candidate
 	for _, c := range candidates {
 		if !s.Policy.FuncSpec.Force.On() && !s.paysByInlining(c) && !s.paysByFolding(c) {
@@ -134,6 +135,7 @@ func (b *ballot) decideAsLarge(c *candidate, rank int) bool {
 	}
 	if b.decide(c, budgets...) {
 		c.subject.growth += c.cloneSize()
+		b.large[c.subject]++
 	}
 	return true
 }
@@ -150,21 +152,24 @@ func (b *ballot) decideForLoops(candidates []*candidate) {
 	slices.SortStableFunc(candidates, func(x, y *candidate) int { return cmp.Compare(worth(y), worth(x)) })
 
 	spent := b.spent
-	var paying, all float64 // the size of the candidates so far
+	var growthQueue queue
+	cloneQueues := map[*subject]*queue{}
 	for _, c := range candidates {
-		log, size, ahead := b.Log(c.subject.Function), float64(c.cloneSize()), all
-		if all += size; pays(c) {
-			ahead, paying = paying, paying+size
-		}
+		f, size := c.subject, float64(c.cloneSize())
+		log := b.Log(f.Function)
 		growth := cost.Open(log, "growth of the module",
 			cost.AtMost(knobs.MaxModuleGrowth).Times(percentOf(max(b.moduleSize, leastModule)), "(1% of the module)"))
 		growth.Add("clones of earlier rounds", spent)
-		growth.Add("candidates that may come first", ahead)
+		growth.Add("candidates that may come first", growthQueue.join(size, pays(c)))
 		growth.Add("this clone", size)
 		budgets := []*cost.Budget{b.loopBudget(log, c), &growth}
 		if knobs.MaxClones.Given {
+			if cloneQueues[f] == nil {
+				cloneQueues[f] = new(queue)
+			}
 			count := cost.Open(log, "clones of the function", cost.AtMost(knobs.MaxClones))
-			count.Add("earlier clones", float64(c.subject.granted))
+			count.Add("other clones", float64(len(f.clones)+b.large[f]))
+			count.Add("candidates that may come first", cloneQueues[f].join(1, pays(c)))
 			count.Add("this clone", 1)
 			budgets = append(budgets, &count)
 		}
@@ -172,6 +177,18 @@ func (b *ballot) decideForLoops(candidates []*candidate) {
 			b.spent += size
 		}
 	}
+}
+
+// A queue adds up what the candidates so far ask of a budget.
+type queue struct{ paying, all float64 }
+
+// join returns what lies ahead of one more candidate. For one that does not pay,
+// that is all the others, since a setting that lets it pay may do the same for them.
+func (q *queue) join(amount float64, pays bool) (ahead float64) {
+	if ahead, q.all = q.all, q.all+amount; pays {
+		ahead, q.paying = q.paying, q.paying+amount
+	}
+	return ahead
 }
 
 func (b *ballot) decide(c *candidate, budgets ...*cost.Budget) bool {
@@ -182,8 +199,6 @@ func (b *ballot) decide(c *candidate, budgets ...*cost.Budget) bool {
 		}
 		budgets[0].Describe(c.describe(b.names[f]))
 	}
-	if c.chosen = cost.Decide(&specialize, f.Value(), budgets...); c.chosen {
-		f.granted++
-	}
+	c.chosen = cost.Decide(&specialize, f.Value(), budgets...)
 	return c.chosen
 }

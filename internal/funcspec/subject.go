@@ -20,7 +20,6 @@ type subject struct {
 	candidates map[int]*candidate // by signature
 	clones     []*candidate
 	growth     int  // the size of the clones that were made for what folds in them
-	granted    int  // clones, with those that this round has chosen
 	steps      int  // that estimates have taken in it
 	retired    bool // its clones have taken all its calls
 
