@@ -34,9 +34,8 @@ type Optimizer struct {
 	Explain bool // print the decisions among the diagnostics
 }
 
-// needsLocations reports whether instructions must know their source lines. A
-// build that uses a profile gets them too, so that it sees the code that training saw.
-func (o *Optimizer) needsLocations() bool { return o.Generate || o.Profile != nil || o.Explain }
+// needsLocations reports whether instructions must know their source lines, which costs a tenth more time.
+func (o *Optimizer) needsLocations() bool { return o.Generate || o.Explain }
 
 // early specializes the functions in a bitcode file. If there is nothing to
 // specialize, the file stays as it is, and clang's optimizer does just what it does without specopt.

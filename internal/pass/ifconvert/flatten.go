@@ -1,6 +1,7 @@
 package ifconvert
 
 import (
+	"math"
 	"slices"
 
 	"github.com/specopt/specopt/internal/edit"
@@ -182,7 +183,7 @@ func (f *flattener) leave() {
 			next = f.Func.AddBlock("", from.Next())
 		}
 		branch := b.CondBr(ways[i].cond, ways[i].Block, next)
-		f.describeExit(branch, ways[i].reach/max(rest, negligible))
+		f.describeExit(branch, ways[i].reach/max(rest, ways[i].reach, math.SmallestNonzeroFloat64))
 		enter(ways[i], branch)
 		if i == 1 {
 			enter(ways[0], branch)

@@ -124,7 +124,7 @@ func (c *converter) weighBranch(head *ir.Block) {
 		}
 	}
 	if best == nil {
-		// A branch that is never missed is no bet.
+		// A branch that is hardly ever missed is no bet.
 		if r.obstacle.reason != "" && c.behaviour(branch).missed >= negligible {
 			c.Log.Refuse(&flattenBranch, branch, r.obstacle.culprit, r.obstacle.reason)
 		}

@@ -13,7 +13,7 @@ const (
 	// issueWidth is how many simple instructions a processor gets through in a cycle.
 	issueWidth = 3.0
 	// negligible is the miss rate below which a site counts as predicted.
-	negligible = 0.005
+	negligible = 0.025
 )
 
 // penalty returns the cycles that a miss costs.
@@ -59,7 +59,7 @@ func (c *converter) price(r *region, log *remark.Log) cost.Budget {
 	saved := c.missesSaved(r)
 	budget := c.open(log, saved)
 	if log != nil && len(r.exits) > 1 {
-		budget.Describe(fmt.Sprintf("and %d blocks under it, which have %d exits", len(r.arms()), len(r.exits)))
+		budget.Describe(fmt.Sprintf("(a region with %d exits)", len(r.exits)))
 	}
 
 	wasted, selects := 0.0, len(r.exits)-1

@@ -132,6 +132,15 @@ static u64 scale(u64 count, u64 scored, u64 executions) {
   return (double)count / scored * executions + 0.5;
 }
 
+static u64 fewest_misses(const struct model *m) {
+  u64 misses = m->misses[NO_HISTORY];
+  if (m->misses[SHORT_OWN] < misses) misses = m->misses[SHORT_OWN];
+  if (m->misses[ALL_BRANCHES] < misses) misses = m->misses[ALL_BRANCHES];
+  /* A table without tags half learns a repeated input that is far too long for
+   * it, which a processor does not. So the long history must win clearly. */
+  return m->misses[LONG_OWN] < misses / 2 ? m->misses[LONG_OWN] : misses;
+}
+
 static u8 header[HEADER_SIZE], head[RECORD_HEAD_SIZE], counts[SITES][COUNTS_SIZE];
 
 static void add_counts(void) {
@@ -139,9 +148,7 @@ static void add_counts(void) {
     for (int i = 0; i < SITES; i++) {
       struct model m = s->models[i];
       if (!m.seen) continue;
-      u64 n = m.seen + m.skipped - s->gap[i], misses = m.misses[0];
-      for (int p = 1; p < PREDICTORS; p++)
-        if (m.misses[p] < misses) misses = m.misses[p];
+      u64 n = m.seen + m.skipped - s->gap[i], misses = fewest_misses(&m);
       put(counts[i], get(counts[i]) + n);
       put(counts[i] + 8, get(counts[i] + 8) + scale(m.taken, m.scored, n));
       put(counts[i] + 16, get(counts[i] + 16) + scale(misses, m.scored, n));
