@@ -167,10 +167,11 @@ func (s *specializer) appraise(c *candidate) {
 	if s.Policy.FuncSpec.Force.On() || s.paysByInlining(c) {
 		return
 	}
-	c.score += max(float64(c.foldedSize+c.deadSize), c.latency)
 	if s.paysByFolding(c) {
+		c.score += max(float64(c.foldedSize+c.deadSize), c.latency)
 		return
 	}
+	c.score = c.loopGain()
 	// A clone for a loop keeps only the constants that the loop needs. More
 	// calls can then share it, and recursive calls that vary the others reach it.
 	fewer := slices.Clone(c.constants)

@@ -110,6 +110,11 @@ func (s *specializer) choose(candidates []*candidate) {
 		}
 	}
 	b.decideForLoops(forLoops)
+	for _, c := range paying {
+		if !c.chosen {
+			c.subject.version = 0 // the next round has new places
+		}
+	}
 }
 
 // decideAsLarge decides on a candidate by inlining or folding, where rank others

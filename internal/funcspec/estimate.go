@@ -54,10 +54,13 @@ func (s *specializer) estimate(f *subject, constants []*ir.Value, depth int) sav
 	e := s.estimators[depth]
 	e.start(f, constants)
 	e.propagate()
+	weighLatency := depth == 0 && (s.isLargeEnough(f) || s.Log(f.Function) != nil)
 	for _, v := range e.found {
 		if v.IsInstr() {
 			e.foldedSize += f.target.Cost(v, target.Size)
-			e.latency += float64(math.Floor(f.profile().frequencies.Of(v.Block())) * float64(f.target.Cost(v, target.Latency)))
+			if weighLatency {
+				e.latency += float64(math.Floor(f.profile().frequencies.Of(v.Block())) * float64(f.target.Cost(v, target.Latency)))
+			}
 		}
 	}
 	slices.SortFunc(e.touched, func(a, b *ir.Value) int { return a.ID() - b.ID() })

@@ -57,7 +57,8 @@ type specializer struct {
 }
 
 // Run specializes the functions of m, for which solver has been solved, and
-// leaves it solved. It returns the functions that have clones.
+// leaves it solved. It returns the clones and their originals, some of which may
+// have lost all their calls.
 func Run(m *ir.Module, solver *sccp.Solver, c Context) []*sccp.Func {
 	s := &specializer{Context: c, module: m, solver: solver,
 		byID: make([]*subject, m.NumGlobalIDs()), signatures: map[signatureStep]int{}}
@@ -80,6 +81,9 @@ func Run(m *ir.Module, solver *sccp.Solver, c Context) []*sccp.Func {
 		if len(f.clones) > 0 {
 			cloned = append(cloned, f.Func)
 		}
+		for _, c := range f.clones {
+			cloned = append(cloned, c.clone)
+		}
 	}
 	return cloned
 }
@@ -96,7 +100,10 @@ func (s *specializer) subjectOf(fn *ir.Function) *subject {
 func (s *specializer) round() bool {
 	var candidates []*candidate
 	for _, f := range s.subjects {
-		candidates = append(candidates, s.candidates(f)...)
+		if f.version != f.CallsVersion() {
+			f.version = f.CallsVersion()
+			candidates = append(candidates, s.candidates(f)...)
+		}
 	}
 	s.choose(candidates)
 
@@ -135,6 +142,12 @@ func (s *specializer) clone(c *candidate) {
 	s.module.Add(&fn.Global)
 	c.clone = s.solver.AddClone(fn, f.Func, c.constants)
 	f.clones = append(f.clones, c)
+	bindsSame := func(pattern []*ir.Value) bool {
+		return slices.EqualFunc(pattern, c.constants, func(a, b *ir.Value) bool { return (a == nil) == (b == nil) })
+	}
+	if !slices.ContainsFunc(f.patterns, bindsSame) {
+		f.patterns = append(f.patterns, c.constants)
+	}
 }
 
 func (s *specializer) redirect(done []*ir.Value, call *ir.Value, clone *sccp.Func) []*ir.Value {
@@ -153,8 +166,8 @@ func (s *specializer) redirectMatching(done []*ir.Value, f *subject) []*ir.Value
 			continue
 		}
 		var best *candidate
-		for _, c := range f.clones {
-			if (best == nil || c.score > best.score) && s.fits(call, c) {
+		for _, pattern := range f.patterns {
+			if c := s.fitting(f, call, pattern); c != nil && c.clone != nil && (best == nil || c.score > best.score) {
 				best = c
 			}
 		}
@@ -167,14 +180,18 @@ func (s *specializer) redirectMatching(done []*ir.Value, f *subject) []*ir.Value
 	return done
 }
 
-func (s *specializer) fits(call *ir.Value, c *candidate) bool {
-	caller := s.solver.Func(call.Func())
-	for i, constant := range c.constants {
-		if constant != nil && caller.OperandConstant(call, i) != constant {
-			return false
+// fitting returns the candidate, if there is one, that has the constants of a
+// call for just those parameters that a pattern binds.
+func (s *specializer) fitting(f *subject, call *ir.Value, pattern []*ir.Value) *candidate {
+	caller, signature := s.solver.Func(call.Func()), 0
+	for i, bound := range pattern {
+		if bound != nil {
+			if signature = s.signatures[signatureStep{signature, i, caller.OperandConstant(call, i)}]; signature == 0 {
+				return nil
+			}
 		}
 	}
-	return true
+	return f.candidates[signature]
 }
 
 func (s *specializer) isLive(call *ir.Value) bool {

@@ -74,8 +74,9 @@ type loopSavings struct {
 	once  float64 // what it saves outside them, which counts if its caller loops
 	time  float64 // that the call takes without the clone
 	// mayGain is set where there is something to gain, perhaps only with fewer constants.
-	mayGain  bool
-	recurses bool // it calls itself with the same constants
+	mayGain     bool
+	callsItself bool
+	recurses    bool // it calls itself with the same constants
 }
 
 func (l *loopSavings) loopGain() (sum float64) {
@@ -97,6 +98,7 @@ func (e *estimator) weighLoops(depth int) {
 			list = append(list, saving{decidedBranch, v.Block(), branchTime})
 		}
 	}
+	branches := len(list)
 	for _, v := range e.touched {
 		if !e.runs(v.Block()) {
 			continue
@@ -110,7 +112,7 @@ func (e *estimator) weighLoops(depth int) {
 			list = append(list, saving{inCallee, v.Block(), inner.once})
 		}
 	}
-	if e.mayGain = len(list) > 0; !e.mayGain {
+	if len(list) == 0 || len(list) == branches && !e.callsItself && !e.f.measure().mayLoop {
 		return
 	}
 	p := e.f.profile()
@@ -128,6 +130,7 @@ func (e *estimator) weighLoops(depth int) {
 		}
 		e.time *= recursionRuns
 	}
+	e.mayGain = e.callsItself || e.loopGain() > 0 || e.once > 0
 }
 
 // isNew reports whether v is a constant in the clone only.
@@ -210,7 +213,7 @@ func (e *estimator) follow(call *ir.Value, depth int) (loopSavings, bool) {
 	}
 	for _, outer := range e.estimators[:depth+1] {
 		if outer.f == callee {
-			outer.recurses = outer.recurses || slices.Equal(outer.constants, constants)
+			outer.callsItself, outer.recurses = true, outer.recurses || slices.Equal(outer.constants, constants)
 			return loopSavings{}, false
 		}
 	}

@@ -9,7 +9,9 @@ import (
 
 func (s *specializer) promoteAllSlots() {
 	for _, f := range s.subjects {
-		s.promoteSlots(f)
+		if f.version != f.CallsVersion() {
+			s.promoteSlots(f)
+		}
 	}
 	s.solver.Solve()
 }
@@ -21,9 +23,9 @@ func (s *specializer) promoteAllSlots() {
 //	call void @f(ptr %slot)   =>   call void @f(ptr @specialized.arg.1)
 func (s *specializer) promoteSlots(f *subject) {
 	for _, call := range f.Calls() {
-		for i := range f.Args() {
+		for i, param := range f.Args() {
 			slot := call.Operand(i)
-			if slot.Op() != ir.OpAlloca || !slot.ElemType().IsInt() || !s.isLive(call) || call.Func().HasAttr(ir.AttrOptNone) || !onlyReads(call, i) {
+			if !param.Type().IsPointer() || slot.Op() != ir.OpAlloca || !slot.ElemType().IsInt() || !s.isLive(call) || call.Func().HasAttr(ir.AttrOptNone) || !onlyReads(call, i) {
 				continue
 			}
 			value := s.slotValue(slot, call.OperandUse(i))

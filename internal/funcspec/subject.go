@@ -19,16 +19,19 @@ type subject struct {
 
 	candidates map[int]*candidate // by signature
 	clones     []*candidate
-	growth     int  // the size of the clones that were made for what folds in them
-	steps      int  // that estimates have taken in it
-	retired    bool // its clones have taken all its calls
+	patterns   [][]*ir.Value // the constants of one clone for each set of parameters that clones bind
+	growth     int           // the size of the clones that were made for what folds in them
+	steps      int           // that estimates have taken in it
+	version    int           // of its calls, when they last had nothing more to offer
+	retired    bool          // its clones have taken all its calls
 
 	measured *measure
 	profiled *profile
 }
 
 type measure struct {
-	size int
+	size    int
+	mayLoop bool // an edge leads up the layout
 	// obstacle is the rule that forbids cloning, or "". The culprit breaks it, if an instruction does.
 	obstacle string
 	culprit  *ir.Value
@@ -45,10 +48,23 @@ func (f *subject) measure() *measure {
 				}
 			}
 		}
-		m.size = max(m.size, 1)
+		m.size, m.mayLoop = max(m.size, 1), hasUpwardEdge(f.Function)
 		f.measured = m
 	}
 	return f.measured
+}
+
+func hasUpwardEdge(f *ir.Function) bool {
+	above := make([]bool, f.NumBlockIDs())
+	for b := range f.Blocks() {
+		above[b.ID()] = true
+		for to := range b.Succs() {
+			if above[to.ID()] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (f *subject) size() int { return f.measure().size }

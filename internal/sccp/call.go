@@ -23,8 +23,10 @@ func (s *Solver) visitCall(n node) {
 		x := s.callResult(f, call)
 		s.raise(n, &x, derived)
 	}
-	if callee != nil && callee.tracksArgs {
-		s.passArguments(f, call, callee)
+	if callee != nil {
+		if callee.callVisits++; callee.tracksArgs {
+			s.passArguments(f, call, callee)
+		}
 	}
 }
 

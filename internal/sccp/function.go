@@ -26,6 +26,7 @@ type Func struct {
 	tracksArgs   bool // all its callers are in sight
 	opaque       bool // it is optnone, so it will not be given the values that are found
 	calls        []*ir.Value
+	callVisits   int
 }
 
 type nodeState struct {
@@ -212,6 +213,10 @@ func (f *Func) Runs() bool { return f.Executable(f.Entry()) }
 
 // HasOnlyKnownCalls reports whether nothing but Calls can reach f.
 func (f *Func) HasOnlyKnownCalls() bool { return f.tracksArgs }
+
+// CallsVersion returns a number that changes whenever a call of f becomes
+// executable, or what is known of its arguments changes.
+func (f *Func) CallsVersion() int { return f.callVisits }
 
 // Calls returns the direct calls of f that have its type, executable or not, in
 // the order of the module. It leaves out those that have since been erased or

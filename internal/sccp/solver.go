@@ -15,6 +15,9 @@ type Solver struct {
 	blocks  []*ir.Block // the worklists
 	nodes   []node
 	stalled []node // visited, but left unknown
+	// fresh is the node that is having its first visit. It dominates its users, so
+	// none of them has read it yet, and none needs to be told when it rises.
+	fresh *nodeState
 
 	// takenEdges has the feasible edges of blocks that take several, but not all.
 	takenEdges map[[2]*ir.Block]bool
@@ -99,6 +102,11 @@ func pop[T any](list *[]T) T {
 
 func (s *Solver) visitBlock(b *ir.Block) {
 	f := s.Func(b.Func())
+	if b.IsEntry() {
+		for i := range f.Args() {
+			f.nodes[i].visited = true
+		}
+	}
 	for v := b.First(); v != nil; v = v.Next() {
 		for fact := f.nodes[v.ID()].factsBefore; fact != 0; fact = f.fact(fact).next {
 			s.visit(node{f: f, id: fact})
@@ -109,7 +117,9 @@ func (s *Solver) visitBlock(b *ir.Block) {
 
 func (s *Solver) visit(n node) {
 	state := &n.f.nodes[n.id]
-	state.visited = true
+	if !state.visited {
+		state.visited, s.fresh = true, state
+	}
 	switch {
 	case n.value == nil:
 		x := n.f.refine(n.f.fact(n.id))
@@ -122,6 +132,7 @@ func (s *Solver) visit(n node) {
 	if n.value != nil && n.value.Op().IsTerminator() {
 		s.visitExits(n.f, n.value)
 	}
+	s.fresh = nil
 	if state.cell == unknownCell && !state.stalled && !s.mayStayUnknown(n) {
 		state.stalled, s.stalled = true, append(s.stalled, n)
 	}
@@ -193,7 +204,7 @@ func (s *Solver) join(c *cell, i, count int, x *Value, limit int) bool {
 func (s *Solver) raise(n node, x *Value, limit int) { s.raiseField(n, 0, 1, x, limit) }
 
 func (s *Solver) raiseField(n node, i, count int, x *Value, limit int) {
-	if s.join(&n.f.nodes[n.id].cell, i, count, x, limit) {
+	if state := &n.f.nodes[n.id]; s.join(&state.cell, i, count, x, limit) && state.visited && state != s.fresh {
 		for user := range n.dependents {
 			s.enqueue(user)
 		}

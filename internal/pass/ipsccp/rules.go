@@ -15,5 +15,5 @@ var (
 	dropReturnValue = remark.Rule{Name: "drop-return-value", Done: "dropped a return value that no caller needs"}
 	removeAccess    = remark.Rule{Name: "remove-access", Done: "removed an access to a variable that never changes"}
 	removeVariable  = remark.Rule{Name: "remove-variable", Done: "removed a variable that never changes"}
-	removeFunction  = remark.Rule{Name: "remove-function", Done: "removed a function that its clones replace"}
+	removeFunction  = remark.Rule{Name: "remove-function", Done: "removed a function whose calls have gone to clones"}
 )
