@@ -8,6 +8,7 @@ package target
 //go:generate go run ./table/measure tables/aarch64.txt tables/amdgpu.txt tables/arm.txt tables/generic.txt tables/nvptx.txt tables/riscv.txt tables/x86.txt
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/specopt/specopt/internal/ir"
@@ -37,6 +38,7 @@ type Machine struct {
 
 	mu         sync.Mutex
 	processors map[processorKey]*processor
+	tables     map[string]*table.Table
 }
 
 type processorKey struct{ cpu, features string }
@@ -49,7 +51,8 @@ type processor struct {
 
 // For returns the machine that m's triple names. The module's data layout must be final.
 func For(m *ir.Module) *Machine {
-	mc := &Machine{triple: parseTriple(m.Triple), known: true, layout: m.Layout(), processors: map[processorKey]*processor{}}
+	mc := &Machine{triple: parseTriple(m.Triple), known: true, layout: m.Layout(),
+		processors: map[processorKey]*processor{}, tables: map[string]*table.Table{}}
 	switch mc.triple.arch {
 	case archX86:
 		mc.family = x86Family()
@@ -96,14 +99,27 @@ func (mc *Machine) processor(attrs *ir.AttrSet) *processor {
 	p := mc.processors[key]
 	if p == nil {
 		has := resolveFeatures(mc.defaults(mc.triple, key.cpu), key.features, mc.implies)
-		costs, err := table.Parse(mc.costs, func(name string) bool { return has[name] })
-		if err != nil {
-			panic(err) // the tables are part of the program
-		}
-		p = &processor{has, costs}
+		p = &processor{has, mc.table(has)}
 		mc.processors[key] = p
 	}
 	return p
+}
+
+// table returns the costs for a set of features. Most features change none, so processors share tables.
+func (mc *Machine) table(has features) *table.Table {
+	layers := table.LayersFor(mc.costs, func(name string) bool { return has[name] })
+	key := ""
+	for _, layer := range layers {
+		key += strings.Join(layer.Needs, " ") + ","
+	}
+	if mc.tables[key] == nil {
+		costs, err := table.Parse(layers)
+		if err != nil {
+			panic(err) // the tables are part of the program
+		}
+		mc.tables[key] = costs
+	}
+	return mc.tables[key]
 }
 
 // A Target answers questions about one function's machine. It never changes, and its

@@ -29,7 +29,7 @@ func (s *speculator) pays(phi *ir.Value) bool {
 		folded, alone = n.String()+" in the users", n.String()+" in a register"
 	}
 	edge.Add(folded, float64(s.foldedCost(phi, n)))
-	edge.Add(alone, -float64(s.Target.ImmediateCost(n)))
+	edge.Add(alone, float64(-s.Target.ImmediateCost(n)))
 
 	// One copy of each instruction takes the place of the original.
 	for _, v := range s.trial {
@@ -42,7 +42,7 @@ func (s *speculator) pays(phi *ir.Value) bool {
 	if preds > 2 {
 		net.Add(more, net.Total()*float64(preds-2))
 	}
-	net.Add("constants that become immediates", -float64(saving))
+	net.Add("constants that become immediates", float64(-saving))
 	return cost.Decide(&copyUsers, phi, &net, &edge)
 }
 

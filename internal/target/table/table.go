@@ -45,11 +45,11 @@ type Table struct {
 	intrinsics map[intrinsic.ID]Op
 }
 
-// New returns a table in which nothing is measured.
-func New() *Table {
+// newTable returns a table in which nothing is measured, with room for some rows.
+func newTable(rows int) *Table {
 	t := &Table{
 		index:      make([][NumElems]uint16, FirstIntrinsic, 4*FirstIntrinsic),
-		rows:       make([]row, 1, 1024),
+		rows:       make([]row, 1, 1+rows),
 		intrinsics: map[intrinsic.ID]Op{},
 	}
 	for s := range t.rows[0] {

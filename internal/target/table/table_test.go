@@ -3,6 +3,7 @@ package table
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/specopt/specopt/internal/intrinsic"
@@ -19,7 +20,7 @@ i32 mul = 7
 [fast other]
 i32 add = 8 8
 `
-	table, err := Parse(text, func(feature string) bool { return feature == "fast" })
+	table, err := Parse(LayersFor(text, func(feature string) bool { return feature == "fast" }))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,7 +41,7 @@ i32 add = 8 8
 
 func TestBadRowsAreRefused(t *testing.T) {
 	for _, row := range []string{"i33 add = 1", "i32 plus = 1", "i32 add:odd = 1", "i32 add = one", "i32 add = . . . . . . . . . . . . . 1"} {
-		if _, err := Parse("\n[]\n"+row, nil); err == nil {
+		if _, err := Parse([]Layer{{Rows: row}}); err == nil {
 			t.Errorf("%q is accepted", row)
 		}
 	}
@@ -54,7 +55,7 @@ func TestEveryLayerParses(t *testing.T) {
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err == nil {
-			_, err = Parse(string(text), func(string) bool { return true })
+			_, err = Parse(slices.Collect(Layers(string(text))))
 		}
 		if err != nil {
 			t.Errorf("%s: %v", path, err)

@@ -33,13 +33,21 @@ func Layers(text string) iter.Seq[Layer] {
 	}
 }
 
-// Parse returns the costs of the machine whose features has reports.
-func Parse(text string, has func(feature string) bool) (*Table, error) {
-	p := parser{Table: New(), ops: make(map[string]Op, 1024), changed: map[uint16]uint16{}}
-	for layer := range Layers(text) {
-		if slices.ContainsFunc(layer.Needs, func(f string) bool { return !has(f) }) {
-			continue
-		}
+// LayersFor returns the layers of a text that apply to the machine whose features has reports.
+func LayersFor(text string, has func(feature string) bool) []Layer {
+	return slices.DeleteFunc(slices.Collect(Layers(text)), func(layer Layer) bool {
+		return slices.ContainsFunc(layer.Needs, func(feature string) bool { return !has(feature) })
+	})
+}
+
+// Parse returns the table that the layers make, each over those before it.
+func Parse(layers []Layer) (*Table, error) {
+	lines := 0
+	for _, layer := range layers {
+		lines += strings.Count(layer.Rows, "\n")
+	}
+	p := parser{Table: newTable(lines + lines/4), ops: make(map[string]Op, 512)}
+	for _, layer := range layers {
 		for line := range strings.Lines(layer.Rows) {
 			if line = strings.TrimSpace(line); line == "" {
 				continue
@@ -54,8 +62,8 @@ func Parse(text string, has func(feature string) bool) (*Table, error) {
 
 type parser struct {
 	*Table
-	ops     map[string]Op     // the names seen so far
-	changed map[uint16]uint16 // what the current line has made of each row
+	ops map[string]Op // the names seen so far
+	old []uint16      // the rows that the current line has changed, whose successors end the table
 }
 
 func (p *parser) line(line string) error {
@@ -71,7 +79,8 @@ func (p *parser) line(line string) error {
 	if err != nil {
 		return err
 	}
-	clear(p.changed)
+	first := len(p.rows)
+	p.old = p.old[:0]
 	for name := range strings.SplitSeq(names, " ") {
 		op, err := p.op(name)
 		if err != nil {
@@ -79,17 +88,17 @@ func (p *parser) line(line string) error {
 		}
 		// Operations that shared a row before go on sharing one.
 		at := &p.index[op][elem]
-		if _, ok := p.changed[*at]; !ok {
+		i := slices.Index(p.old, *at)
+		if i < 0 {
 			merged := p.rows[*at]
 			for s, c := range change {
 				if c.Measured() {
 					merged[s] = c
 				}
 			}
-			p.changed[*at] = uint16(len(p.rows))
-			p.rows = append(p.rows, merged)
+			i, p.old, p.rows = len(p.old), append(p.old, *at), append(p.rows, merged)
 		}
-		*at = p.changed[*at]
+		*at = uint16(first + i)
 	}
 	return nil
 }
@@ -116,42 +125,35 @@ func (p *parser) op(name string) (Op, error) {
 	return op, nil
 }
 
-// parseCells returns cells with those that text sets.
+// parseCells returns cells with those that text sets. Every run of the program waits for
+// this, so it takes one pass over the bytes.
 func parseCells(text string, cells row) (row, error) {
-	s := Scalar
-	for field := range strings.SplitSeq(text, " ") {
-		if s == NumShapes {
-			return cells, fmt.Errorf("more than %d cells", NumShapes)
+	s, kind, n := Scalar, 0, 0
+	for i := range len(text) + 1 {
+		c := byte(' ')
+		if i < len(text) {
+			c = text[i]
 		}
-		if field != "." {
-			var err error
-			if cells[s], err = parseCell(field); err != nil {
-				return cells, err
+		switch {
+		case '0' <= c && c <= '9':
+			n = min(10*n+int(c-'0'), Invalid-1)
+		case c == 'x':
+			n = Invalid
+		case c == '.':
+			n = Unmeasured
+		case c == '/' && s < NumShapes && kind+1 < len(Cell{}):
+			cells[s][kind] = uint16(n)
+			kind, n = kind+1, 0
+		case c == ' ' && s < NumShapes:
+			for ; kind < len(Cell{}); kind++ {
+				cells[s][kind] = uint16(n)
 			}
+			s, kind, n = s+1, 0, 0
+		default:
+			return cells, fmt.Errorf("unexpected %q", c)
 		}
-		s++
 	}
 	return cells, nil
-}
-
-func parseCell(text string) (c Cell, err error) {
-	for k := range c {
-		if k > 0 && text == "" {
-			c[k] = c[k-1]
-			continue
-		}
-		var number string
-		if number, text, _ = strings.Cut(text, "/"); number == "x" {
-			c[k] = Invalid
-			continue
-		}
-		n, err := strconv.ParseUint(number, 10, 16)
-		if err != nil {
-			return c, err
-		}
-		c[k] = uint16(n)
-	}
-	return c, nil
 }
 
 // String returns c as a table spells it.

@@ -37,7 +37,7 @@ func rewrite(path string) error {
 	text, _, _ := strings.Cut(string(old), "\n[")
 	for layer := range table.Layers(string(old)) {
 		has := func(feature string) bool { return slices.Contains(layer.Needs, feature) }
-		below, err := table.Parse(text, has)
+		below, err := table.Parse(table.LayersFor(text, has))
 		if err != nil {
 			return err
 		}
