@@ -78,9 +78,6 @@ func (t *DomTree) node(b *ir.Block) *domNode {
 // Reachable reports whether a path leads from the entry to b.
 func (t *DomTree) Reachable(b *ir.Block) bool { return t.node(b).block != nil }
 
-// Idom returns the immediate dominator of b, or nil for the entry and for an unreachable block.
-func (t *DomTree) Idom(b *ir.Block) *ir.Block { return t.nodes[t.node(b).idom].block }
-
 // Depth returns how many other blocks dominate the reachable block b.
 func (t *DomTree) Depth(b *ir.Block) int { return int(t.node(b).depth) }
 

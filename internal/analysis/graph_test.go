@@ -68,7 +68,7 @@ func TestDominatorsMatchTheDefinition(t *testing.T) {
 				}
 			}
 			for child := range dom.Children(a) {
-				if dom.Idom(child) != a || dom.Depth(child) != dom.Depth(a)+1 {
+				if !dom.Dominates(a, child) || dom.Depth(child) != dom.Depth(a)+1 {
 					t.Fatalf("%s is no child of %s in\n%s", child.Name(), a.Name(), text.Function(f))
 				}
 			}

@@ -53,9 +53,3 @@ func searchDepthFirst(f *ir.Function, finished func(*ir.Block), backEdge func(Ed
 		}
 	}
 }
-
-// IsCritical reports whether edge i of b leaves a block with several successors
-// for one with several predecessors, so that no block runs on that edge alone.
-func IsCritical(b *ir.Block, i int) bool {
-	return b.NumSuccs() > 1 && b.Last().Succ(i).CountPreds(2) > 1
-}

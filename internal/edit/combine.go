@@ -139,6 +139,9 @@ func commonScope(m *ir.Module, a, b ir.MD) ir.MD {
 
 // commonAncestor returns where the paths from two nodes to the root of their tree meet, or 0.
 func commonAncestor(a, b ir.MD, parent func(ir.MD) ir.MD) ir.MD {
+	if a == b {
+		return a
+	}
 	const byA, byB = 1, 2
 	seen := map[ir.MD]int{}
 	for ; a != 0 && seen[a] == 0; a = parent(a) {

@@ -59,26 +59,3 @@ func DeleteBlocks(blocks ...*ir.Block) {
 		}
 	}
 }
-
-// UnreachableBlocks returns the blocks that no path from the entry leads to.
-func UnreachableBlocks(f *ir.Function) []*ir.Block {
-	reached := make([]bool, f.NumBlockIDs())
-	reached[f.Entry().ID()] = true
-	for work := append(make([]*ir.Block, 0, 32), f.Entry()); len(work) > 0; {
-		b := work[len(work)-1]
-		work = work[:len(work)-1]
-		for succ := range b.Succs() {
-			if !reached[succ.ID()] {
-				reached[succ.ID()] = true
-				work = append(work, succ)
-			}
-		}
-	}
-	var dead []*ir.Block
-	for b := range f.Blocks() {
-		if !reached[b.ID()] {
-			dead = append(dead, b)
-		}
-	}
-	return dead
-}

@@ -31,13 +31,13 @@ func TestEdits(t *testing.T) {
 		"constant_switch": fold,
 		"default_cases":   fold,
 		"foreign_address": fold,
-		"split_edge":      func(f *ir.Function) { edit.SplitEdge(f.Entry(), 1) },
+		"split_edge":      func(f *ir.Function) { edit.SplitEdgesInto(block(f, "join")) },
 		"split_block":     func(f *ir.Function) { edit.SplitBlock(f.Local("next"), "tail") },
 		"split_preds": func(f *ir.Function) {
 			edit.SplitPredecessors(block(f, "join"), []*ir.Block{f.Entry(), block(f, "a")}, ".some")
 		},
 		"merge":         func(f *ir.Function) { edit.MergeIntoPredecessor(block(f, "next")) },
-		"dead_blocks":   func(f *ir.Function) { edit.DeleteBlocks(edit.UnreachableBlocks(f)...) },
+		"dead_blocks":   func(f *ir.Function) { edit.DeleteBlocks(block(f, "a"), block(f, "b")) },
 		"cut":           func(f *ir.Function) { edit.ChangeToUnreachable(f.Local("v")) },
 		"invoke":        func(f *ir.Function) { edit.RemoveUnwindEdge(f.Entry()) },
 		"funclet":       func(f *ir.Function) { edit.RemoveUnwindEdge(block(f, "first")) },

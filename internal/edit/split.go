@@ -23,19 +23,6 @@ func CanSplitEdge(from, to *ir.Block) bool {
 	return op != ir.OpIndirectBr && op != ir.OpCallBr && !to.IsPad()
 }
 
-// SplitEdge puts a new block on edge i of from, for which CanSplitEdge holds.
-// Other edges between the same two blocks stay as they are.
-func SplitEdge(from *ir.Block, i int) *ir.Block {
-	term := from.Last()
-	to := term.Succ(i)
-	middle := edgeBlock(from, to)
-	term.SetSucc(i, middle)
-	for phi := range to.Phis() {
-		phi.SetIncomingBlock(phi.IncomingIndex(from), middle)
-	}
-	return middle
-}
-
 // SplitPredecessors leads all edges into b from the given predecessors through
 // a new block, named as b with a suffix. CanSplitEdge holds for each of them.
 func SplitPredecessors(b *ir.Block, preds []*ir.Block, suffix string) *ir.Block {
