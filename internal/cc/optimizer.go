@@ -75,7 +75,7 @@ func (r *launch) late(u unit, path string) (support []byte, err error) {
 			warn(&r.diagnostics, fmt.Sprintf("%s: changed since training, and so left alone: %s", u.source, listSome(changed)))
 		}
 		if !u.underClangProfile() {
-			weighBranches(m, measured)
+			guideLayout(m, measured)
 		}
 	}
 	if err := r.optimize(m, latePasses, measured); err != nil {

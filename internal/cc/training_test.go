@@ -177,3 +177,16 @@ func TestStacksWithClangsProfile(t *testing.T) {
 		t.Errorf("got %+v, want %+v, after:\n%s", got, want, said)
 	}
 }
+
+func TestProfileGuidesLayout(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"p.c": filters})
+	w.build(training, "clang-22 -O2 p.c")
+	w.run("./a.out")
+	w.build(Optimizer{Profile: w.profile()}, "clang-22 -O2 -S -emit-llvm p.c")
+	code := irtest.ReadFile(t, "p.ll")
+	for _, want := range []string{`!"branch_weights"`, `!"llvm.loop.align", i32 64`, `!"llvm.loop.mustprogress"`} {
+		if !strings.Contains(code, want) {
+			t.Errorf("there is no %s in:\n%s", want, code)
+		}
+	}
+}
