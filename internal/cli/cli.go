@@ -31,6 +31,9 @@ type subcommand struct {
 
 func subcommands() []subcommand {
 	return []subcommand{
+		{"explain", "FILE", "print each decision with its sum", explainCommand},
+		{"report", "FILE -o PAGE", "write the decisions and their effect as a web page", reportCommand},
+		{"size", "FILE", "print the bytes of code that each pass adds or saves", sizeCommand},
 		{"cc", "COMPILER ...", "run a clang command, and optimize what it compiles", launchCompiler},
 		{"profile", "FILE", "list the branches that a training run mispredicted most", listProfile},
 	}

@@ -34,6 +34,17 @@ func isPassName(name string) bool {
 	return slices.ContainsFunc(pipeline.Passes(), func(info *pass.Info) bool { return info.Name == name })
 }
 
+func checkPassNames(flag string, names []string) error {
+	for _, name := range names {
+		if _, err := pipeline.Parse(name); err != nil {
+			return fmt.Errorf("%s: %w", flag, err)
+		} else if !isPassName(name) {
+			return fmt.Errorf("%s takes the bare name of a pass, not %q", flag, name)
+		}
+	}
+	return nil
+}
+
 func printPasses() {
 	for _, module := range []bool{true, false} {
 		fmt.Println(map[bool]string{true: "Module passes:", false: "Function passes:"}[module])

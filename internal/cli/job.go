@@ -44,6 +44,22 @@ func (j *job) register(flags *flag.FlagSet, defaultPasses string) {
 	j.policy.register(flags)
 }
 
+// start parses the command line of a subcommand, and then prepares.
+func (j *job) start(flags *flag.FlagSet, args []string, help string) error {
+	showHelp := func() {
+		fmt.Print(help, "\nFlags, besides the thresholds that specopt -help-hidden lists:\n")
+		printFlags(flags)
+	}
+	files, err := parseFlags(flags, args, showHelp)
+	switch {
+	case err != nil:
+		return err
+	case files == nil && isTerminal(os.Stdin):
+		return fmt.Errorf("%s needs a file; see specopt %[1]s -help", flags.Name())
+	}
+	return j.prepare(files)
+}
+
 // prepare checks the flags, and then reads the one file, or else standard input.
 func (j *job) prepare(files []string) (err error) {
 	if len(files) > 1 {

@@ -85,10 +85,8 @@ func (o *optimizer) check() error {
 	if !o.asText && !o.force && !o.noOutput && o.output == "-" && isTerminal(os.Stdout) {
 		return errors.New("bitcode is not written to a terminal: use -S for text, -o for a file, or -f to insist")
 	}
-	for _, name := range o.printAfter {
-		if _, err := pipeline.Parse(name); err != nil {
-			return fmt.Errorf("-print-after: %w", err)
-		}
+	if err := checkPassNames("-print-after", o.printAfter); err != nil {
+		return err
 	}
 	return costmodel.CheckKind(o.options.CostKind)
 }
@@ -108,6 +106,9 @@ func (o *optimizer) optimize(files []string) error {
 		o.options.After = func(step pipeline.Step, took time.Duration) error { return o.afterPass(m, step, took) }
 	}
 	if err := o.run(m); err != nil {
+		return err
+	}
+	if err := o.remarks.finish(); err != nil {
 		return err
 	}
 	writing := time.Now()

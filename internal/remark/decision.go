@@ -76,7 +76,12 @@ type Decision struct {
 }
 
 // Number formats an amount, with at most two decimals.
-func Number(x float64) string { return strconv.FormatFloat(math.Round(x*100)/100, 'f', -1, 64) }
+func Number(x float64) string {
+	if n := int(x); float64(n) == x {
+		return strconv.Itoa(n)
+	}
+	return strconv.FormatFloat(math.Round(x*100)/100, 'f', -1, 64)
+}
 
 // Action says what the pass did, such as "kept this branch".
 func (d *Decision) Action() string {
@@ -102,23 +107,38 @@ func (d *Decision) Settings() []Setting {
 	return all
 }
 
-// Comparison says how the total stands to the limit: "over the budget of 2 (1 + 1 phi x 1)".
-func (s *Sum) Comparison() string {
-	var words string
+// Standing says how the total stands to the limit: "over the budget of ".
+func (s *Sum) Standing() string {
 	switch {
 	case s.AtLeast && s.Holds:
-		words = "reaches the minimum of "
+		return "reaches the minimum of "
 	case s.AtLeast:
-		words = "short of the minimum of "
+		return "short of the minimum of "
 	case s.Holds:
-		words = "within the budget of "
-	default:
-		words = "over the budget of "
+		return "within the budget of "
 	}
-	if words += Number(s.Limit); s.Formula != "" {
-		words += " (" + s.Formula + ")"
+	return "over the budget of "
+}
+
+// Comparison is Standing with the limit: "over the budget of 2 (1 + 1 phi x 1)".
+func (s *Sum) Comparison() string {
+	if s.Formula == "" {
+		return s.Standing() + Number(s.Limit)
 	}
-	return words
+	return s.Standing() + Number(s.Limit) + " (" + s.Formula + ")"
+}
+
+// Terms returns what precedes the total: "1 (xor i128) + 2 (select i128) = ".
+func (s *Sum) Terms() string {
+	var b strings.Builder
+	for i, item := range s.Items {
+		sign := " + "
+		if i == len(s.Items)-1 {
+			sign = " = "
+		}
+		b.WriteString(Number(item.Cost) + " (" + item.What + ")" + sign)
+	}
+	return b.String()
 }
 
 // Place returns file:line:column, or else the function and block.
@@ -140,17 +160,7 @@ func (d *Decision) Message() string {
 		b.WriteString(" (" + d.Culprit + ")")
 	}
 	for _, s := range d.Sums {
-		b.WriteString("; " + s.Title + ":")
-		for i, item := range s.Items {
-			if i > 0 {
-				b.WriteString(" +")
-			}
-			b.WriteString(" " + Number(item.Cost) + " (" + item.What + ")")
-		}
-		if len(s.Items) > 0 {
-			b.WriteString(" =")
-		}
-		b.WriteString(" " + Number(s.Total) + ", " + s.Comparison())
+		b.WriteString("; " + s.Title + ": " + s.Terms() + Number(s.Total) + ", " + s.Comparison())
 	}
 	for i, s := range d.Settings() {
 		if i == 0 {

@@ -44,16 +44,16 @@ func (f *fault) locate(file, src string) *Error {
 		offset = len(strings.TrimRight(src, "\r\n"))
 	}
 	lineStart := strings.LastIndexByte(src[:offset], '\n') + 1
-	before := printable(src[max(lineStart, offset-context):offset])
-	after := printable(strings.TrimSuffix(src[offset:min(lineEnd(src, offset), offset+context)], "\r"))
+	before := Printable(src[max(lineStart, offset-context):offset])
+	after := Printable(strings.TrimSuffix(src[offset:min(lineEnd(src, offset), offset+context)], "\r"))
 	return &Error{
 		File: file, Line: strings.Count(src[:offset], "\n") + 1, Column: offset - lineStart + 1, Message: f.message,
 		Source: before + after + "\n" + strings.Repeat(" ", utf8.RuneCountInString(before)) + "^",
 	}
 }
 
-// printable keeps the input's control characters away from the terminal.
-func printable(s string) string {
+// Printable keeps the input's control characters away from the terminal.
+func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		if r < ' ' || r >= 0x7f && r < 0xa0 {
 			return ' '

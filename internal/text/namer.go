@@ -15,6 +15,16 @@ func NewNamer(m *ir.Module, f *ir.Function) *Namer {
 	return n
 }
 
+// NumberNew gives the next numbers to the values of f that have none yet.
+func (n *Namer) NumberNew(f *ir.Function) { n.p.locals.numberNew(f) }
+
+// Signature prints the first line of a function.
+func (n *Namer) Signature(f *ir.Function) string {
+	n.p.str("define")
+	n.p.signature(f)
+	return n.p.take()
+}
+
 func (p *printer) take() string {
 	s := string(p.b)
 	p.b = p.b[:0]

@@ -1,7 +1,6 @@
 package text
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/specopt/specopt/internal/ir"
@@ -21,33 +20,33 @@ type printer struct {
 }
 
 // locals holds the numbers of a function's values without names, plus one.
-type locals struct{ values, blocks []uint32 }
-
-func zeroed(s []uint32, n int) []uint32 {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
+type locals struct {
+	values, blocks []uint32
+	next           uint32
 }
 
 func (l *locals) number(f *ir.Function) {
-	l.values, l.blocks = zeroed(l.values, f.NumValueIDs()), zeroed(l.blocks, f.NumBlockIDs())
-	var next uint32
-	for _, arg := range f.Args() {
-		if arg.Name() == "" {
-			next++
-			l.values[arg.ID()] = next
+	*l = locals{values: l.values[:0], blocks: l.blocks[:0]}
+	l.numberNew(f)
+}
+
+// numberNew numbers the values that have no number yet.
+func (l *locals) numberNew(f *ir.Function) {
+	l.values = append(l.values, make([]uint32, f.NumValueIDs()-len(l.values))...)
+	l.blocks = append(l.blocks, make([]uint32, f.NumBlockIDs()-len(l.blocks))...)
+	assign := func(numbers []uint32, v *ir.Value) {
+		if v.Type() != ir.Void && numbers[v.ID()] == 0 && v.Name() == "" {
+			l.next++
+			numbers[v.ID()] = l.next
 		}
 	}
+	for _, arg := range f.Args() {
+		assign(l.values, arg)
+	}
 	for b := f.Entry(); b != nil; b = b.Next() {
-		if b.Name() == "" {
-			next++
-			l.blocks[b.ID()] = next
-		}
+		assign(l.blocks, b.Value())
 		for v := b.First(); v != nil; v = v.Next() {
-			if v.Type() != ir.Void && v.Name() == "" {
-				next++
-				l.values[v.ID()] = next
-			}
+			assign(l.values, v)
 		}
 	}
 }

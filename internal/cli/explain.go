@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/remark"
+	"github.com/specopt/specopt/internal/report"
+)
+
+const explainHelp = `Usage: specopt explain [flags] FILE
+
+Runs the passes and prints their decisions, made and refused, each with its sum.
+
+  specopt explain -line=decode.c:41 decode.bc
+  specopt explain -pass=ipsccp -verdict=refused -function=sort app.ll
+`
+
+const reportHelp = `Usage: specopt report [flags] FILE
+
+Writes one web page with each function's decisions, control flow and IR, before and after.
+
+  specopt report app.bc -o report.html
+`
+
+// decide runs the pipeline, and returns its decisions.
+func (j *job) decide(m *ir.Module) (all []remark.Decision, err error) {
+	j.options.Decided = func(more []remark.Decision) { all = append(all, more...) }
+	err = j.run(m)
+	return all, err
+}
+
+func explainCommand(args []string) error {
+	var (
+		j      job
+		filter report.Filter
+	)
+	flags := newFlagSet("explain")
+	j.register(flags, "standard")
+	regexpFlag(flags, &filter.Function, "function", "only functions whose name, mangled or not, matches `regex`")
+	flags.Func("line", "only these source `lines`: 41, 40-60 or decode.c:41", filter.SetLines)
+	listFlag(flags, &filter.Passes, "pass", "only decisions of these `passes`")
+	flags.Func("verdict", "only these `verdicts`: applied, refused, cost, safety", filter.AddVerdicts)
+	asJSON := flags.Bool("json", false, "print JSON")
+	output := flags.String("o", "-", "write to `file`")
+	if err := j.start(flags, args, explainHelp); err != nil {
+		return err
+	}
+	if err := checkPassNames("-pass", filter.Passes); err != nil {
+		return err
+	}
+	m, err := j.load()
+	if err != nil {
+		return err
+	}
+	all, err := j.decide(m)
+	if err != nil {
+		return err
+	}
+	selected := filter.Select(all)
+	if len(selected) == 0 {
+		fmt.Fprintln(os.Stderr, "specopt:", whyNone(all))
+	}
+	return writeFile(*output, func(w io.Writer) error {
+		if *asJSON {
+			return report.JSON(w, selected)
+		}
+		return report.Explain(w, selected, *output == "-" && wantsColor(os.Stdout))
+	})
+}
+
+func whyNone(all []remark.Decision) string {
+	if len(all) == 0 {
+		return "the passes had nothing to decide; they leave optnone functions alone, which is all that -O0 makes"
+	}
+	message := fmt.Sprintf("none of the %d decisions passes the filters", len(all))
+	for i := range all {
+		if all[i].File != "" {
+			return message
+		}
+	}
+	return message + "; they have no source lines, which take -g"
+}
+
+func reportCommand(args []string) error {
+	var j job
+	flags := newFlagSet("report")
+	j.register(flags, "standard")
+	output := flags.String("o", "report.html", "write to `file` (default: report.html)")
+	if err := j.start(flags, args, reportHelp); err != nil {
+		return err
+	}
+	m, err := j.load()
+	if err != nil {
+		return err
+	}
+	page := report.NewPage(m, j.options.Workers)
+	all, err := j.decide(m)
+	if err != nil {
+		return err
+	}
+	return writeFile(*output, func(w io.Writer) error {
+		return page.Write(w, j.passes, j.policy.name, new(report.Filter).Select(all))
+	})
+}
