@@ -3,6 +3,7 @@ package irtest
 import (
 	"github.com/specopt/specopt/internal/apint"
 	"github.com/specopt/specopt/internal/fold"
+	"github.com/specopt/specopt/internal/intrinsic"
 	"github.com/specopt/specopt/internal/ir"
 )
 
@@ -34,8 +35,9 @@ func (t *Trace) Of(v *ir.Value) Int {
 	return Int{apint.Zero(v.Type().Width()), true}
 }
 
-// Eval runs a function of scalar integers, which may keep them in allocas, with
-// the rules for poison. Undef, and memory that was never written, count as poison.
+// Eval runs a function of scalar integers, which may keep them in allocas and
+// read constant arrays, with the rules for poison.
+// Undef, and memory that was never written, count as poison.
 func Eval(f *ir.Function, args ...Int) *Trace {
 	const maxBlocks = 1000
 	t := &Trace{values: make([]Int, f.NumValueIDs())}
@@ -66,6 +68,10 @@ func (t *Trace) leave(term *ir.Value) *ir.Block {
 	if term.IsJump() {
 		return term.Succ(0)
 	}
+	if term.Op() == ir.OpUnreachable {
+		t.Undefined = true
+		return nil
+	}
 	x := t.Of(term.Operand(0))
 	switch {
 	case term.Op() == ir.OpRet:
@@ -86,6 +92,14 @@ func (t *Trace) leave(term *ir.Value) *ir.Block {
 }
 
 func (t *Trace) compute(v *ir.Value) Int {
+	switch {
+	case v.Op() == ir.OpCall:
+		return t.call(v)
+	case v.Op() == ir.OpGEP:
+		return t.Of(v.Operand(2))
+	case v.Op() == ir.OpLoad && v.Address().Op() == ir.OpGEP:
+		return t.lookUp(v.Address())
+	}
 	x, width := t.Of(v.Operand(0)), v.Type().Width()
 	switch op := v.Op(); op {
 	case ir.OpAlloca:
@@ -118,6 +132,37 @@ func (t *Trace) compute(v *ir.Value) Int {
 		}
 		return t.binary(v, x, t.Of(v.Operand(1)))
 	}
+}
+
+// call evaluates an assumption, or an intrinsic that folds.
+func (t *Trace) call(v *ir.Value) Int {
+	if v.Intrinsic() == intrinsic.Assume {
+		x := t.Of(v.Operand(0))
+		t.Undefined = t.Undefined || x.Poison || x.IsZero()
+		return x
+	}
+	args := make([]*ir.Value, v.NumArgs())
+	for i := range args {
+		x := t.Of(v.Operand(i))
+		if x.Poison {
+			return Int{apint.Zero(v.Type().Width()), true}
+		}
+		args[i] = v.Func().Module().APInt(x.Int)
+	}
+	result := fold.Call(v, args)
+	if result == nil {
+		panic("irtest: cannot evaluate a call of " + v.Callee().Name())
+	}
+	return t.Of(result)
+}
+
+// lookUp loads an element of a constant array. The value of the address is its index.
+func (t *Trace) lookUp(address *ir.Value) Int {
+	array, index := address.Operand(0).AsGlobal(), t.Of(address)
+	if index.Poison || index.Uint64() >= array.ValueType().ArrayLen() {
+		t.Undefined, index.Int = true, apint.Zero(1)
+	}
+	return t.Of(array.Module().Element(array.Init, int(index.Uint64())))
 }
 
 func (t *Trace) binary(v *ir.Value, x, y Int) Int {

@@ -1,0 +1,9 @@
+package simplifycfg_test
+
+import (
+	"testing"
+
+	"github.com/specopt/specopt/internal/irtest"
+)
+
+func TestGolden(t *testing.T) { irtest.Golden(t) }
