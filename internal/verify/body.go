@@ -30,8 +30,10 @@ func (c *checker) body(f *ir.Function) {
 			if loc := v.Loc(); loc != 0 && loc != c.fn.lastLoc {
 				c.instructionLocation(loc)
 			}
-			for r := range v.Records() {
-				c.record(r)
+			if f.HasRecords() {
+				for r := range v.Records() {
+					c.record(r)
+				}
 			}
 		}
 	}

@@ -92,11 +92,11 @@ func (c *checker) describe(f *fault) *Error {
 }
 
 // show prints a value that may be too broken for the printer, which expects valid IR.
-func show(print func(*ir.Value) string, v *ir.Value) (s string) {
+func show(format func(*ir.Value) string, v *ir.Value) (s string) {
 	defer func() {
 		if recover() != nil {
 			s = "<malformed " + v.Op().String() + ">"
 		}
 	}()
-	return print(v)
+	return format(v)
 }
