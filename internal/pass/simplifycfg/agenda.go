@@ -15,6 +15,9 @@ const (
 	// After promptSweeps, wide blocks wait until nothing else is due. Otherwise
 	// a long cascade beside one would pay for its width at every step.
 	promptSweeps = 16
+	// The edits that a function may take: so many, and so many for each
+	// instruction and edge. Real code takes a small fraction of that.
+	baseWork, workPerUnit = 1 << 18, 128
 )
 
 // agenda hands out blocks as repeated sweeps in layout order would, but skips
@@ -28,6 +31,9 @@ type agenda struct {
 	changed []*ir.Block // since the last call of next
 	waiting []*ir.Block // wide blocks
 	watcher func(*ir.Block)
+	// work counts edits. With the limit, the pass ends, and in linear time, even
+	// if two rewrites undo each other or one moves the same edges again and again.
+	work, limit int
 }
 
 type blockNotes struct {
@@ -51,7 +57,9 @@ func (a *agenda) open(f *ir.Function) {
 	a.fn, a.sweep, a.cursor = f, 0, 0
 	a.notes = append(a.notes[:0], make([]blockNotes, f.NumBlockIDs())...)
 	a.due, a.changed, a.waiting = a.due[:0], a.changed[:0], a.waiting[:0]
+	a.work, a.limit = 0, baseWork
 	for b := range f.Blocks() {
+		a.limit += workPerUnit * (b.Len() + b.NumSuccs())
 		rank := float64(len(a.due) + 1)
 		a.notes[b.ID()] = blockNotes{rank: rank, due: true}
 		a.due = append(a.due, turn{0, rank, b})
@@ -64,6 +72,12 @@ func (a *agenda) open(f *ir.Function) {
 
 func (a *agenda) close() { a.fn.Watch(nil) }
 
+func (a *agenda) isSpent() bool { return a.work >= a.limit }
+
+// isHurried reports whether so much work is spent that changes are followed up at
+// once, not in the next sweep. Then nothing piles up to be pushed along the layout.
+func (a *agenda) isHurried() bool { return a.work >= a.limit/4 }
+
 func (a *agenda) of(b *ir.Block) *blockNotes {
 	for b.ID() >= len(a.notes) {
 		a.notes = append(a.notes, blockNotes{})
@@ -72,6 +86,7 @@ func (a *agenda) of(b *ir.Block) *blockNotes {
 }
 
 func (a *agenda) noteChange(b *ir.Block) {
+	a.work++
 	n := a.of(b)
 	if n.scanned = false; !n.changed {
 		n.changed = true
@@ -87,8 +102,11 @@ func (a *agenda) needsScan(b *ir.Block) bool {
 	return needed
 }
 
-// next returns the next block to visit, or nil if none is due.
+// next returns the next block to visit, or nil if none is due or no work is left to spend.
 func (a *agenda) next() *ir.Block {
+	if a.isSpent() {
+		return nil
+	}
 	for _, b := range a.changed {
 		if a.of(b).changed = false; b.IsPlaced() {
 			a.spread(b, reach, reach)
@@ -178,7 +196,7 @@ func (a *agenda) schedule(b *ir.Block) {
 	}
 	a.of(b).due = true
 	t := turn{a.sweep, a.rank(b), b}
-	if t.rank < a.cursor {
+	if t.rank < a.cursor && !a.isHurried() {
 		t.sweep++
 	}
 	a.push(t)

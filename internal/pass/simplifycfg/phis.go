@@ -2,14 +2,10 @@ package simplifycfg
 
 import "github.com/specopt/specopt/internal/ir"
 
-func (s *simplifier) entryIndex(phi *ir.Value, pred *ir.Block) int { return phi.IncomingIndex(pred) }
-
-func (s *simplifier) incoming(phi *ir.Value, pred *ir.Block) *ir.Value { return phi.IncomingFor(pred) }
-
 // phisAgreeAt reports whether each phi of join takes the same value from two of its predecessors.
 func (s *simplifier) phisAgreeAt(join, a, b *ir.Block) bool {
 	for phi := range join.Phis() {
-		if s.incoming(phi, a) != s.incoming(phi, b) {
+		if phi.IncomingFor(a) != phi.IncomingFor(b) {
 			return false
 		}
 	}

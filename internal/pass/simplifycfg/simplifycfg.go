@@ -41,8 +41,7 @@ type simplifier struct {
 	params options // as the pipeline gives them
 	opts   options // in force for this function
 	agenda agenda
-	// fuel bounds the number of rewrites, so that the pass ends even if two of them undo each other.
-	fuel       int
+
 	headers    blockSet // of loops, as they were when the sweeps began
 	headerList []*ir.Block
 	reached    blockSet
@@ -55,7 +54,6 @@ type simplifier struct {
 func (s *simplifier) Run(c *pass.Context) {
 	s.Context = c
 	s.opts = s.params.resolve(c.Policy, c.Func)
-	s.fuel = fuelFor(c.Func)
 	s.agenda.open(c.Func)
 	defer s.agenda.close()
 	s.headerList = s.headerList[:0]
@@ -65,28 +63,24 @@ func (s *simplifier) Run(c *pass.Context) {
 	s.mergeExits(ir.OpResume)
 	// Sweeps can leave dead loops behind, and pruning those can leave work for more sweeps.
 	for s.sweep() && s.prune() {
-		s.fuel--
+		s.agenda.work += c.Func.NumBlockIDs()
+	}
+	if s.agenda.isSpent() {
+		s.refuse(&ruleGiveUp, c.Func.Entry().Value(), nil, "its rewrites take more work than its size allows")
 	}
 }
 
-// fuelFor is far more than a function needs: most take under one rewrite for each instruction.
-func fuelFor(f *ir.Function) int {
-	size := 0
-	for b := range f.Blocks() {
-		size += b.Len() + b.NumSuccs()
-	}
-	return 256 + 16*size
-}
+var ruleGiveUp = remark.Rule{Name: "work-limit", Kept: "stopped simplifying this function"}
 
 // sweep visits blocks until none is due, and reports whether it changed any.
 func (s *simplifier) sweep() bool {
 	s.findLoopHeaders()
-	before := s.fuel
-	for b := s.agenda.next(); b != nil && s.fuel > 0; b = s.agenda.next() {
-		for s.visit(b) && s.fuel > 0 {
+	before := s.agenda.work
+	for b := s.agenda.next(); b != nil; b = s.agenda.next() {
+		for s.visit(b) && !s.agenda.isSpent() {
 		}
 	}
-	return s.fuel < before
+	return s.agenda.work > before
 }
 
 func (s *simplifier) findLoopHeaders() {
@@ -118,7 +112,7 @@ func (s *simplifier) visit(b *ir.Block) bool {
 		if r.on&end == 0 || !s.opts.has(r.needs) || !r.apply(s, b) {
 			continue
 		}
-		s.fuel--
+		s.agenda.work++
 		if r.then != tryNext || !b.IsPlaced() {
 			return r.then == again && b.IsPlaced()
 		}

@@ -2,6 +2,7 @@ package simplifycfg
 
 import (
 	"hash/maphash"
+	"slices"
 
 	"github.com/specopt/specopt/internal/analysis"
 	"github.com/specopt/specopt/internal/edit"
@@ -38,11 +39,26 @@ func (s *simplifier) foldTerminator(b *ir.Block) bool {
 //	a: ...; br label %b   =>   a: ...; ...
 //	b: ...
 func (s *simplifier) mergeIntoPredecessor(b *ir.Block) bool {
-	if !edit.CanMergeIntoPredecessor(b) || !s.decide(&ruleMergeBlock, b.Value()) {
+	if !edit.CanMergeIntoPredecessor(b) {
 		return false
 	}
-	edit.MergeIntoPredecessor(b)
-	return true
+	// A long block would move again for each block of a chain above it, so such a chain is merged from its top.
+	const long = 64
+	chain := append(s.blockList[:0], b)
+	if b.Len() > long {
+		for above := b.UniquePred(); above.UniquePred() != b && edit.CanMergeIntoPredecessor(above); above = above.UniquePred() {
+			chain = append(chain, above)
+		}
+	}
+	s.blockList = chain
+	merged := false
+	for _, link := range slices.Backward(chain) {
+		if s.decide(&ruleMergeBlock, link.Value()) {
+			edit.MergeIntoPredecessor(link)
+			merged = true
+		}
+	}
+	return merged
 }
 
 // mergeTwinPhis replaces each phi that repeats an earlier one.
@@ -53,20 +69,16 @@ func (s *simplifier) mergeTwinPhis(b *ir.Block) bool {
 	if !b.HasPhis() || b.First().Next().Op() != ir.OpPhi {
 		return false
 	}
-	merged := false
-	// A replacement can make twins of phis that use the two.
-	for s.fuel > 0 && s.mergeTwinPhisOnce(b) {
-		merged = true
-		s.fuel--
-	}
-	return merged
-}
-
-func (s *simplifier) mergeTwinPhisOnce(b *ir.Block) bool {
 	const few = 32 // so many are compared in pairs, and the rest through a hash
+	var room [few]*ir.Value
 	var byHash map[uint64][]*ir.Value
-	first, merged := s.valueList[:0], false
-	for phi := range b.Phis() {
+	first, merged := room[:0], false
+	work := slices.AppendSeq(s.valueList[:0], b.Phis())
+	for i := 0; i < len(work); i++ {
+		phi := work[i]
+		if phi.Block() == nil {
+			continue
+		}
 		twin := findTwin(first, phi)
 		switch {
 		case twin != nil:
@@ -81,19 +93,26 @@ func (s *simplifier) mergeTwinPhisOnce(b *ir.Block) bool {
 				byHash[key] = append(byHash[key], phi)
 			}
 		}
-		if twin != nil && s.decide(&ruleTwinPhi, phi) {
-			twin.SetFlags(twin.Flags() & phi.Flags())
-			edit.Replace(phi, twin)
-			merged = true
+		if twin == nil || !s.decide(&ruleTwinPhi, phi) {
+			continue
 		}
+		// The replacement can make twins of the phis that use the two.
+		for user := range phi.Users() {
+			if user.Op() == ir.OpPhi && user.Block() == b {
+				work = append(work, user)
+			}
+		}
+		twin.SetFlags(twin.Flags() & phi.Flags())
+		edit.Replace(phi, twin)
+		merged = true
 	}
-	s.valueList = first
+	s.valueList = work
 	return merged
 }
 
 func findTwin(candidates []*ir.Value, phi *ir.Value) *ir.Value {
 	for _, c := range candidates {
-		if c.Type() == phi.Type() && c.SameOperands(phi) {
+		if c != phi && c.Block() != nil && c.Type() == phi.Type() && c.SameOperands(phi) {
 			return c
 		}
 	}
