@@ -22,8 +22,14 @@ func (v *Value) IncomingIndex(b *Block) int {
 	if len(blocks) <= widePhi {
 		return slices.Index(blocks, b)
 	}
-	if i := int(b.entry); i < len(blocks) && blocks[i] == b {
-		return i
+	// The entries for parallel edges tend to be side by side.
+	for d := range widePhi {
+		for _, i := range [...]int{int(b.entry) - d, int(b.entry) + d} {
+			if i >= 0 && i < len(blocks) && blocks[i] == b {
+				b.entry = int32(i)
+				return i
+			}
+		}
 	}
 	if i, ok := phi.hints[b]; ok && i < len(blocks) && blocks[i] == b {
 		return i

@@ -71,8 +71,10 @@ func (c *edgeCounts) settle(from, to *ir.Block, mode phiMode) {
 }
 
 func removeEntries(phi *ir.Value, from *ir.Block, n int) {
-	if n == 1 {
-		phi.RemoveIncoming(phi.IncomingIndex(from))
+	if n <= manyEdges {
+		for range n {
+			phi.RemoveIncoming(phi.IncomingIndex(from))
+		}
 		return
 	}
 	for i := phi.NumOperands() - 1; n > 0; i-- {

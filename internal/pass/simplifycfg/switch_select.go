@@ -72,13 +72,12 @@ func (s *simplifier) selectFromSwitch(b *ir.Block) bool {
 		}
 		result = choose(isCase(0, "switch.selectcmp"), col.results[0], result, 1, 2).Named("switch.select")
 	}
-	if hasEdge(b, m.join) {
-		setIncoming(col.phi, b, result)
-	} else {
+	if !hasEdge(b, m.join) {
 		col.phi.AddIncoming(result, b)
 	}
 	build.Jump(m.join)
 	s.supersede(sw, keepPhis)
+	col.phi.SetOperand(col.phi.IncomingIndex(b), result)
 	return true
 }
 

@@ -170,3 +170,28 @@ end:
   %r = phi i32 [ 1, %one ], [ 20, %twenty ], [ %y, %entry ], [ 0, %other ]
   ret i32 %r
 }
+
+define void @indirect_targets(ptr %p) {
+entry:
+  indirectbr ptr %p, [ label %a, label %a, label %end, label %b ], !prof !{!"branch_weights", i32 1, i32 2, i32 3, i32 4}
+a:
+  store ptr blockaddress(@indirect_targets, %b), ptr %p
+  br label %end
+b:
+  store ptr blockaddress(@indirect_targets, %a), ptr %p
+  br label %end
+end:
+  ret void
+}
+
+define void @latch(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %x = load volatile i32, ptr %p
+  switch i32 %x, label %end [ i32 1, label %loop  i32 2, label %loop ], !llvm.loop !0
+end:
+  ret void
+}
+
+!0 = distinct !{!0}
