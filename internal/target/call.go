@@ -13,7 +13,7 @@ func (t *Target) callCost(v *ir.Value, kind Kind) int {
 	switch {
 	case f == nil:
 		return Basic * (1 + v.NumArgs())
-	case BecomesCall(f):
+	case becomesCall(f):
 		return Basic * (1 + len(f.Type().Params()))
 	case f.Intrinsic() == intrinsic.None:
 		return Basic
@@ -93,9 +93,9 @@ func vanishes(id intrinsic.ID) bool {
 	return false
 }
 
-// BecomesCall reports whether a call to f is still a call in machine code. Intrinsics and
+// becomesCall reports whether a call to f is still a call in machine code. Intrinsics and
 // some functions of the C library are taken to become an instruction or a few.
-func BecomesCall(f *ir.Function) bool {
+func becomesCall(f *ir.Function) bool {
 	if f.Intrinsic() != intrinsic.None {
 		return false
 	}

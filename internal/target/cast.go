@@ -5,11 +5,6 @@ import (
 	"github.com/specopt/specopt/internal/target/table"
 )
 
-// CastCost returns the cost of a cast that does not exist yet.
-func (t *Target) CastCost(op ir.Op, from, to *ir.Type, kind Kind) int {
-	return t.castCost(op, from, to, false, kind)
-}
-
 var casts = [ir.NumOps]table.Op{
 	ir.OpTrunc: table.Trunc, ir.OpZExt: table.ZExt, ir.OpSExt: table.SExt,
 	ir.OpFPTrunc: table.FPTrunc, ir.OpFPExt: table.FPExt,

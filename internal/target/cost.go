@@ -32,10 +32,9 @@ func ParseKind(name string) (Kind, bool) {
 
 // Landmarks on the scale of costs.
 const (
-	Free      = 0
-	Basic     = 1       // an addition
-	Expensive = 4       // a division
-	Invalid   = 1 << 30 // what the target cannot do: more than any budget, yet safe to add up
+	Free    = 0
+	Basic   = 1       // an addition
+	Invalid = 1 << 30 // what the target cannot do: more than any budget, yet safe to add up
 )
 
 // Cost returns the cost of an instruction where it stands, or of the outermost operation

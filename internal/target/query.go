@@ -51,11 +51,6 @@ func (t *Target) MispredictPenalty() int { return t.mispredictPenalty }
 // marked !unpredictable, when it is asked to. Only some of its targets state a penalty.
 func (t *Target) UnpredictableBonus() int { return t.unpredictableBonus }
 
-// TooExpensiveToSpeculate reports whether v should stay behind its branch, whatever the budget.
-func (t *Target) TooExpensiveToSpeculate(v *ir.Value) bool {
-	return t.slowFloatDivision && v.Op() == ir.OpFDiv || t.Cost(v, SizeLatency) >= Expensive
-}
-
 // WorthHoisting is false if v would fuse with its user, which hoisting v alone would prevent.
 func (t *Target) WorthHoisting(v *ir.Value) bool {
 	return !t.fusesMultiplyAdd || !v.Has(ir.AllowContract) || addend(v) == nil

@@ -140,7 +140,6 @@ type Target struct {
 	lookupTables       bool
 	tableAddresses     bool
 	conditionalAccess  bool
-	slowFloatDivision  bool // too slow to speculate, though it counts as one small instruction
 	fusesMultiplyAdd   bool
 	comparesToMask     bool
 	selecting          selecting

@@ -94,7 +94,6 @@ func describeX86(t *Target, tr triple, has features, _ *ir.AttrSet) {
 		t.vectorWidths = append(t.vectorWidths, 512)
 	}
 	t.conditionalAccess = has["cf"]
-	t.slowFloatDivision = true
 	t.selecting, t.comparesToMask = selectsIntegers, tr.is64Bit()
 	t.mispredictPenalty, t.unpredictableBonus = 20, 14
 }

@@ -85,7 +85,7 @@ func module(probes []probe) (source string, positions []int) {
 		}
 		text := p.text
 		for _, r := range [][2]string{{"$T", t.String()}, {"$E", typ{elem: t.elem}.String()}, {"$M", t.of(table.I1).String()},
-			{"%t", fmt.Sprint("%t", i)}, {"t:", fmt.Sprint("t", i, ":")}} {
+			{"%t", fmt.Sprintf("%%t%d", i)}, {"t:", fmt.Sprint("t", i, ":")}} {
 			text = strings.ReplaceAll(text, r[0], r[1])
 		}
 		for line := range strings.SplitSeq(text, "\n") {
