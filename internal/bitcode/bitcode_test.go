@@ -181,6 +181,38 @@ func TestUseListOrder(t *testing.T) {
 	}
 }
 
+// Two functions share a distinct location, which then cannot be in the block of either.
+func TestSharedDistinctLocation(t *testing.T) {
+	m := irtest.Parse(t, irtest.ReadFile(t, "testdata/debuginfo.ll")+`
+define void @second() {
+  ret void, !dbg !DILocation(line: 1, scope: !42, inlinedAt: !900)
+}
+define void @third() {
+  ret void, !dbg !DILocation(line: 2, scope: !42, inlinedAt: !900)
+}
+!900 = distinct !DILocation(line: 900, scope: !40)`)
+	if got := irtest.Print(t, irtest.Parse(t, write(t, m, 2))); strings.Count(got, "line: 900") != 1 {
+		t.Error(got)
+	}
+}
+
+func BenchmarkRead(b *testing.B) {
+	data := []byte(write(b, irtest.Parse(b, manyFunctions()), 1))
+	b.SetBytes(int64(len(data)))
+	for b.Loop() {
+		if _, err := bitcode.Read(data, bitcode.Options{}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func BenchmarkWrite(b *testing.B) {
+	m := irtest.Parse(b, manyFunctions())
+	for b.Loop() {
+		b.SetBytes(int64(len(write(b, m, 1))))
+	}
+}
+
 func TestWrapper(t *testing.T) {
 	for triple, processor := range map[string]string{
 		"x86_64-apple-macosx14.0.0": "\x07\x00\x00\x01", "thumbv7m-unknown-none-macho": "\x0c\x00\x00\x00", "arm64-apple-ios": "\xff\xff\xff\xff",

@@ -11,7 +11,7 @@ import (
 )
 
 // cursor hands out the operands of one record after another. Whatever is wrong
-// with them ends the reading by a panic with an *Error, which catch stops.
+// with them ends the reading by a panic, which catch stops.
 type cursor struct {
 	info bitstream.BlockInfo
 	// The outer reader is in the module or a function, and the inner in a block within it.
@@ -23,10 +23,14 @@ type cursor struct {
 // catch runs read, and returns the fault that it ends with.
 func catch(read func()) (fault *Error) {
 	defer func() {
-		if r := recover(); r != nil {
-			if fault, _ = r.(*Error); fault == nil {
-				panic(r)
-			}
+		switch r := recover().(type) {
+		case nil:
+		case *Error:
+			fault = r
+		case shortRecord:
+			fault = &Error{Offset: r.in.Offset(), Msg: fmt.Sprintf("record %d has too few operands", r.in.Code)}
+		default:
+			panic(r)
 		}
 	}()
 	read()
@@ -92,7 +96,10 @@ func (c *cursor) next() uint64 {
 	return c.in.Ops[c.at-1]
 }
 
-func (c *cursor) short() { c.fail("record %d has too few operands", c.in.Code) }
+// shortRecord is the fault of a record that ends too soon. Its message is made later, so that next can be inlined.
+type shortRecord struct{ in *bitstream.Reader }
+
+func (c *cursor) short() { panic(shortRecord{c.in}) }
 
 // optional returns the next operand, or 0 if the record ends before it.
 func (c *cursor) optional() uint64 {

@@ -147,6 +147,7 @@ func TestFaults(t *testing.T) {
 		"value 1000003 is not defined":   func(f *entry) { module(f, functionBlock).record(2).ops[1] = 1<<32 - 1000000 },
 		"that it never defines":          func(f *entry) { module(f, functionBlock).record(2).ops[1] = 1<<32 - 1 },
 		"value 0 has the wrong type":     func(f *entry) { module(f, functionBlock).record(2).ops[1] = 3 },
+		"record 2 has too few operands":  func(f *entry) { module(f, functionBlock).record(2).ops = nil },
 		"has 2 bodies":                   func(f *entry) { module(f).add(module(f, functionBlock)) },
 		"type or constant contains itself": func(f *entry) {
 			module(f, constantBlock).add(record(10, 0, 2, 1))

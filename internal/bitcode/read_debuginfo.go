@@ -73,6 +73,7 @@ func (d *decoder) debugNode(kind ir.NodeKind) {
 		case word == 0, spec.Class == ir.BigIntClass:
 		case spec.Class == ir.SizeClass && head&sizes == 0:
 			n.Refs[spec.Slot] = d.m.MDConstant(d.m.Int(ir.I64, int64(word)))
+		case spec.Class == ir.SizeClass && word <= d.numMetadata() && d.isZero(d.entry(word-1)): // null, as in text
 		case spec.Class == ir.StringClass:
 			if n.Refs[spec.Slot] = d.entry(word - 1); !n.Refs[spec.Slot].IsString() {
 				d.fail("the %s of a %s is not a string", spec.Field, kind)
@@ -88,6 +89,8 @@ func (d *decoder) debugNode(kind ir.NodeKind) {
 	d.debugNodeTail(&n, s)
 	d.addNode(n)
 }
+
+func (d *decoder) isZero(h ir.MD) bool { return h.IsConstant() && d.m.MDValue(h).IsZero() }
 
 // fieldNumber checks a field that is not metadata against the range that text allows it.
 func (d *decoder) fieldNumber(spec *ir.FieldSpec, word uint64) uint64 {

@@ -26,9 +26,11 @@ type encoder struct {
 func (e *encoder) add(ops ...uint64) { e.ops = append(e.ops, ops...) }
 
 func (e *encoder) addText(s string) {
+	ops := e.ops
 	for i := range len(s) {
-		e.ops = append(e.ops, uint64(s[i]))
+		ops = append(ops, uint64(s[i]))
 	}
+	e.ops = ops
 }
 
 // emit writes the operands that were added, with the abbreviation if they fit it.

@@ -67,7 +67,7 @@ func number(m *ir.Module, bodies []*ir.Function, workers int) *numbering {
 	n.globals = append(append(n.globals, m.Aliases()...), m.IFuncs()...)
 
 	// The first job numbers what the module needs for itself, while the others survey the bodies.
-	needs, surveyors := make([][]need, len(bodies)), make([]*surveyor, workers)
+	found, surveyors := make([]needs, len(bodies)), make([]*surveyor, workers)
 	parallel.For(workers, 1+len(bodies), func(worker, job int) {
 		if job == 0 {
 			n.listModule()
@@ -76,12 +76,20 @@ func number(m *ir.Module, bodies []*ir.Function, workers int) *numbering {
 		if surveyors[worker] == nil {
 			surveyors[worker] = &surveyor{m: m, locationUser: make(table, m.NumNodeIDs())}
 		}
-		needs[job-1] = surveyors[worker].function(bodies[job-1])
+		found[job-1] = surveyors[worker].function(bodies[job-1])
 	})
 	var claimed set
-	for _, list := range needs {
-		for i := range list {
-			n.listNeed(&list[i], &claimed)
+	for _, needs := range found {
+		for _, need := range needs.others {
+			n.listNeed(need)
+		}
+		for _, h := range needs.metadata {
+			n.listMetadata(h)
+		}
+		for _, h := range needs.locations {
+			if !claimed.add(h.NodeID()) {
+				n.listMetadata(h)
+			}
 		}
 	}
 	n.finishMetadata()
@@ -126,14 +134,8 @@ func (n *numbering) attrsOf(g *ir.Global) *ir.AttrList {
 	return n.m.AttrList(g.VarAttrs, nil, nil)
 }
 
-func (n *numbering) listNeed(need *need, claimed *set) {
+func (n *numbering) listNeed(need need) {
 	switch {
-	case need.md != 0:
-		n.listMetadata(need.md)
-	case need.location != 0:
-		if !claimed.add(need.location.NodeID()) {
-			n.listMetadata(need.location)
-		}
 	case need.typ != nil:
 		n.listType(need.typ)
 	case need.constant != nil:

@@ -2,15 +2,20 @@ package bitcode
 
 import "github.com/specopt/specopt/internal/ir"
 
-// need is one thing that a function wants in the module's tables. One field is set.
+// needs is what a function wants in the module's tables.
+type needs struct {
+	metadata []ir.MD
+	// locations are distinct ones. Each can stay in the function if no other needs it.
+	locations []ir.MD
+	others    []need
+}
+
+// need has one of its fields set.
 type need struct {
 	typ      *ir.Type
 	constant *ir.Value
 	attrs    *ir.AttrList
 	names    *ir.Value // an instruction with bundles or a synchronization scope
-	md       ir.MD
-	// location is a distinct one. It can stay in the function if no other needs it.
-	location ir.MD
 }
 
 // surveyor lists the needs of functions. It takes them in the module's order and
@@ -18,7 +23,8 @@ type need struct {
 // same however the functions are shared out.
 type surveyor struct {
 	m     *ir.Module
-	needs []need
+	found needs // in the current function
+	kept  ir.Slab[ir.MD]
 
 	types, constants, attrs, nodes, leaves set
 	// locationUser is the ID, plus one, of the last function seen to use a distinct location.
@@ -50,8 +56,8 @@ func (t *table) at(i int) *uint32 {
 	return &(*t)[i]
 }
 
-func (s *surveyor) function(f *ir.Function) []need {
-	first := len(s.needs)
+func (s *surveyor) function(f *ir.Function) needs {
+	s.found = needs{metadata: s.found.metadata[:0], locations: s.found.locations[:0]}
 	s.user = uint32(f.ID()) + 1
 	var lastLoc ir.MD
 	for v := range f.Instrs() {
@@ -67,15 +73,15 @@ func (s *surveyor) function(f *ir.Function) []need {
 		switch op := v.Op(); {
 		case op.IsCall():
 			if list := v.Attrs(); list != nil && s.attrs.add(list.ID()) {
-				s.needs = append(s.needs, need{attrs: list})
+				s.found.others = append(s.found.others, need{attrs: list})
 			}
 			if len(v.Bundles()) > 0 {
-				s.needs = append(s.needs, need{names: v})
+				s.found.others = append(s.found.others, need{names: v})
 			}
 		case op == ir.OpShuffleVector:
 			s.operand(s.m.MaskConstant(v))
 		case v.SyncScope() != 0:
-			s.needs = append(s.needs, need{names: v})
+			s.found.others = append(s.found.others, need{names: v})
 		}
 		if loc := v.Loc(); loc != lastLoc {
 			s.metadata(loc)
@@ -88,12 +94,12 @@ func (s *surveyor) function(f *ir.Function) []need {
 			s.record(r)
 		}
 	}
-	return s.needs[first:]
+	return needs{s.kept.Copy(s.found.metadata), s.kept.Copy(s.found.locations), s.found.others}
 }
 
 func (s *surveyor) typ(t *ir.Type) {
 	if s.types.add(t.ID()) {
-		s.needs = append(s.needs, need{typ: t})
+		s.found.others = append(s.found.others, need{typ: t})
 	}
 }
 
@@ -103,7 +109,7 @@ func (s *surveyor) operand(v *ir.Value) {
 	case v.IsGlobal():
 	case v.Op() != ir.OpMetadata:
 		if s.constants.add(v.ID()) {
-			s.needs = append(s.needs, need{constant: v})
+			s.found.others = append(s.found.others, need{constant: v})
 		}
 	case v.LocalMetadata() != nil:
 		s.record(v.LocalMetadata())
@@ -146,7 +152,7 @@ func liveValue(m *ir.Module, v *ir.Value) *ir.Value {
 // shared notes metadata that goes in the module's block.
 func (s *surveyor) shared(h ir.MD) {
 	if h.IsNode() && s.nodes.add(h.NodeID()) || h != 0 && !h.IsNode() && s.leaves.add(h.LeafID()) {
-		s.needs = append(s.needs, need{md: h})
+		s.found.metadata = append(s.found.metadata, h)
 	}
 }
 
@@ -158,7 +164,7 @@ func (s *surveyor) metadata(h ir.MD) {
 			return
 		}
 		if *user = s.user; s.m.IsDistinct(h) {
-			s.needs = append(s.needs, need{location: h})
+			s.found.locations = append(s.found.locations, h)
 		}
 		l := s.m.Location(h)
 		s.shared(l.Scope)

@@ -82,7 +82,8 @@ func (r *Reader) Next() bool {
 		if r.in.top && r.pos == r.in.end {
 			return false
 		}
-		id := r.fixed(uint64(r.in.width))
+		id := peek(r.in.data, r.pos) & (1<<(r.in.width&63) - 1)
+		r.pos += uint64(r.in.width)
 		r.IsBlock, r.Blob = false, nil
 		switch {
 		case r.in.top && id != enterBlock:
@@ -220,9 +221,17 @@ func (r *Reader) abbreviated(index uint64) {
 			v = peek(data, pos) & (1<<(op.value&63) - 1)
 			pos += op.value
 		case vbr:
-			v = peek(data, pos) & (1<<(op.value&63) - 1)
-			if v>>((op.value-1)&63) == 0 {
-				pos += op.value
+			// Nearly every number ends within the bits of one load.
+			w, more := peek(data, pos), uint64(1)<<((op.value-1)&63)
+			used := op.value
+			v = w & (more - 1)
+			for shift := op.value - 1; w&more != 0 && used+op.value <= peekBits; shift += op.value - 1 {
+				w >>= op.value & 63
+				v |= w & (more - 1) << (shift & 63)
+				used += op.value
+			}
+			if w&more == 0 {
+				pos += used
 				break
 			}
 			fallthrough
@@ -259,12 +268,22 @@ func (r *Reader) elements(op Op) {
 		r.Ops = append(make([]uint64, 0, max(size, 2*cap(r.Ops), 32)), r.Ops...)
 	}
 	r.Ops = r.Ops[:first+int(n)]
-	if op == VBR(6) {
-		r.vbr6s(r.Ops[first:])
-		return
-	}
-	for i := first; i < len(r.Ops); i++ {
-		r.Ops[i] = r.scalar(op)
+	switch dst := r.Ops[first:]; {
+	case op == VBR(6):
+		r.vbr6s(dst)
+	case op.encoding == vbr:
+		for i := range dst {
+			dst[i] = r.vbr(width)
+		}
+	default:
+		data, pos := r.in.data, r.pos
+		for i := range dst {
+			if dst[i] = peek(data, pos) & (1<<(width&63) - 1); op.encoding == char6 {
+				dst[i] = uint64(char6Alphabet[dst[i]&63])
+			}
+			pos += width
+		}
+		r.pos = pos
 	}
 }
 
@@ -335,7 +354,9 @@ func (r *Reader) vbr(width uint64) uint64 {
 
 func (r *Reader) align() { r.pos = (r.pos + 31) &^ 31 }
 
-// peek returns at least 57 bits from pos on. Past the end of the data it gives
+const peekBits = 57
+
+// peek returns at least peekBits bits from pos on. Past the end of the data it gives
 // zeros, so that the end is checked once for each entry and not for each value.
 func peek(data []byte, pos uint64) uint64 {
 	i := pos / 8

@@ -170,7 +170,10 @@ func (w *Writer) TryRecord(id AbbrevID, code uint64, ops []uint64) bool {
 		return true
 	}
 	a := w.in.abbrevs[id-firstAbbrev]
-	c, fits := c.scalar(buf, a[0], code)
+	fits := a[0] == Literal(code)
+	if !fits {
+		c, fits = c.scalar(buf, a[0], code)
+	}
 	for i, op := range a[1:] {
 		switch {
 		case !fits:
@@ -179,6 +182,10 @@ func (w *Writer) TryRecord(id AbbrevID, code uint64, ops []uint64) bool {
 			return w.array(c, a[len(a)-1], ops[i:])
 		case i == len(ops):
 			return false
+		case op.encoding == literal:
+			fits = ops[i] == op.value
+		case op.encoding == vbr && ops[i]>>((op.value-1)&63) == 0:
+			c = c.put(buf, ops[i], op.value)
 		case op.encoding == vbr:
 			c = c.vbr(buf, ops[i], op.value)
 		case op.encoding == fixed:
@@ -200,14 +207,24 @@ func (w *Writer) array(c cursor, op Op, values []uint64) bool {
 		w.at = c.vbr6s(w.buf, values)
 		return true
 	}
-	for _, v := range values {
-		var fits bool
-		if c, fits = c.scalar(w.buf, op, v); !fits {
-			return false
-		}
+	buf, width, excess := w.buf, op.value, uint64(0)
+	if op.encoding == char6 {
+		width = 6
 	}
-	w.at = c
-	return true
+	for _, v := range values {
+		if op.encoding == vbr {
+			c = c.vbr(buf, v, width)
+			continue
+		}
+		if op.encoding == char6 {
+			v = toChar6(v)
+		}
+		c, excess = c.put(buf, v, width), excess|v>>(width&63)
+	}
+	if excess == 0 {
+		w.at = c
+	}
+	return excess == 0
 }
 
 // BlobRecord writes a record whose abbreviation has a literal code, operands that fit ops, and a blob.

@@ -30,8 +30,10 @@ type outdated struct {
 }
 
 // intrinsics replaces the old declarations, and gives the current ones the
-// attributes of the table in place of those that they were written with.
-func intrinsics(m *ir.Module, workers int) {
+// attributes of the table in place of those that they were written with. LLVM
+// declares all the replacements before it rewrites a call if it reads bitcode,
+// and else one by one, which shows in the order of the declarations.
+func intrinsics(m *ir.Module, workers int, declareFirst bool) {
 	var list []*outdated
 	for _, f := range m.Functions() {
 		if name, reserved := strings.CutPrefix(f.Name(), intrinsic.Prefix); reserved && f.IsDeclaration() {
@@ -47,6 +49,11 @@ func intrinsics(m *ir.Module, workers int) {
 	// Two declarations may each have the name that the other should have.
 	for _, old := range list {
 		m.Rename(&old.f.Global, "")
+	}
+	for _, old := range list {
+		if declareFirst {
+			old.declare()
+		}
 	}
 	for _, old := range list {
 		if old.carryOut() {
@@ -85,6 +92,9 @@ func planFor(f *ir.Function, name string) (plan, bool) {
 	if id != intrinsic.None {
 		if overloads, err := m.MatchIntrinsic(id, t); err == nil && !movedToFloat(name, t) {
 			f.Attrs = m.IntrinsicAttrs(id, t)
+			if id == intrinsic.Objectsize { // LLVM builds its calls anew even if only the name is old
+				return withMore(f, id), !f.HasMangledName(overloads)
+			}
 			return plan{id: id, t: t}, !f.HasMangledName(overloads)
 		}
 	}
@@ -102,17 +112,21 @@ func matches(m *ir.Module, id intrinsic.ID, t *ir.Type) bool {
 	return id != intrinsic.None && err == nil
 }
 
-// carryOut reports whether it could replace every call.
-func (old *outdated) carryOut() bool {
+// declare returns the replacement, if there is one. It may be called twice.
+func (old *outdated) declare() (callee *ir.Function) {
 	if old.prepare != nil {
 		old.prepare()
 	}
-	var callee *ir.Function
 	if old.t != nil {
 		callee = declare(old.f.Module(), old.id, old.t)
 		callee.CallConv = old.f.CallConv
 	}
-	done := true
+	return callee
+}
+
+// carryOut reports whether it could replace every call.
+func (old *outdated) carryOut() bool {
+	callee, done := old.declare(), true
 	for _, call := range old.calls {
 		switch {
 		case call.ElemType() != old.f.Type():

@@ -18,7 +18,11 @@ const debugInfoVersion = 3
 // Module upgrades a module that was read from text. It returns a warning if it
 // had to drop the debug info, and else "".
 func Module(m *ir.Module, workers int) (warning string) {
-	intrinsics(m, workers)
+	intrinsics(m, workers, false)
+	return flagsAndDebugInfo(m, workers)
+}
+
+func flagsAndDebugInfo(m *ir.Module, workers int) (warning string) {
 	moduleFlags(m)
 	objcSections(m)
 	nvvmAnnotations(m)
@@ -35,5 +39,6 @@ func Bitcode(m *ir.Module, workers int) (warning string) {
 	arcMarker(m)
 	localImports(m)
 	attributes(m)
-	return Module(m, workers)
+	intrinsics(m, workers, true)
+	return flagsAndDebugInfo(m, workers)
 }

@@ -50,6 +50,19 @@ defines:
   br label %uses
 }
 
+declare void @llvm.lifetime.start.p0i8(i64, i8*)
+declare void @llvm.lifetime.end.p0i8(i64, i8*)
+declare i64 @llvm.objectsize.i64.p0i8(i8*, i1, i1, i1)
+
+define i64 @markers() {
+  %slot = alloca i32, align 4
+  %bytes = bitcast i32* %slot to i8*
+  call void @llvm.lifetime.start.p0i8(i64 4, i8* %bytes)
+  %size = call i64 @llvm.objectsize.i64.p0i8(i8* nonnull %bytes, i1 false, i1 true, i1 false)
+  call void @llvm.lifetime.end.p0i8(i64 4, i8* %bytes)
+  ret i64 %size
+}
+
 define void @jumps(i32 %x) {
   callbr void asm sideeffect "", "r,X"(i32 %x, i8* blockaddress(@jumps, %taken))
           to label %next [label %taken]
