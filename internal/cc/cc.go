@@ -57,7 +57,7 @@ func (l *Launcher) Run(ctx context.Context, command []string) (status int, err e
 		return r.asTyped("a response file that is a pipe can be read only once")
 	}
 	if r.dir, err = os.MkdirTemp("", "specopt-"); err != nil {
-		return 0, err
+		return r.asTyped("there is no room for temporary files: " + err.Error())
 	}
 	defer os.RemoveAll(r.dir)
 

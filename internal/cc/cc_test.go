@@ -112,6 +112,15 @@ func TestWhatCannotBeServedGoesThroughWithOneWarning(t *testing.T) {
 	}
 }
 
+func TestCompilesWithoutATemporaryFolder(t *testing.T) {
+	w := newWorkspace(t, sources)
+	t.Setenv("TMPDIR", "missing")
+	got, err := w.launch(t.Context(), Optimizer{}, "clang-22", "-O2", "-c", "a.c")
+	if err != nil || got.Status != 0 || !strings.Contains(got.Stderr, "temporary files") || w.takeOutputs(sources)["a.o"] == "" {
+		t.Errorf("%+v, %v", got, err)
+	}
+}
+
 func TestInterruptEndsTheStepAndLeavesNothing(t *testing.T) {
 	w := newWorkspace(t, nil)
 	// This compiler's plan has a step that announces itself and then takes for ever.

@@ -13,6 +13,7 @@ import (
 	"github.com/specopt/specopt/internal/pipeline"
 	"github.com/specopt/specopt/internal/profile"
 	"github.com/specopt/specopt/internal/remark"
+	"github.com/specopt/specopt/internal/report"
 )
 
 const (
@@ -87,10 +88,14 @@ func (r *launch) late(u unit, path string) (support []byte, err error) {
 // listSome names the first few functions, and counts the rest.
 func listSome(names []string) string {
 	const shown = 5
-	if len(names) <= shown {
-		return strings.Join(names, ", ")
+	var list []string
+	for _, name := range names[:min(len(names), shown)] {
+		list = append(list, report.Demangle(name))
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	if len(names) > shown {
+		list = append(list, fmt.Sprintf("and %d more", len(names)-shown))
+	}
+	return strings.Join(list, ", ")
 }
 
 func (r *launch) load(path string) (*ir.Module, error) {
@@ -130,7 +135,7 @@ func (r *launch) optimize(m *ir.Module, passes string, measured profile.Measured
 func (r *launch) explain(decisions []remark.Decision) {
 	for i := range decisions {
 		if d := &decisions[i]; len(d.Sums) > 0 || d.Verdict != remark.Applied {
-			fmt.Fprintf(&r.diagnostics, "remark: %s: in %s: %s\n", d.Place(), d.Function, d.Message())
+			fmt.Fprintf(&r.diagnostics, "remark: %s: in %s: %s\n", d.Place(), report.Demangle(d.Function), d.Message())
 		}
 	}
 }
