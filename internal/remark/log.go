@@ -83,6 +83,23 @@ func (l *Log) Record(d Decision, at *ir.Value) bool {
 	return false
 }
 
+// WithdrawMoot forgets this pass's refusals about instructions that it has
+// erased since: a branch that one rule kept and another removed was not kept.
+func (l *Log) WithdrawMoot() {
+	if l == nil {
+		return
+	}
+	clear(l.refused)
+	l.decisions = slices.DeleteFunc(l.decisions, func(d Decision) bool {
+		return d.Verdict != Applied && d.Pass == l.pass && d.site.at.IsInstr() && d.site.at.Block() == nil
+	})
+	for i := range l.decisions {
+		if d := &l.decisions[i]; d.Verdict != Applied {
+			l.refused[d.site] = i
+		}
+	}
+}
+
 func (l *Log) locate(d *Decision, at *ir.Value) {
 	m, names := l.journal.module, l.names()
 	if d.Function = at.Name(); l.fn != nil {

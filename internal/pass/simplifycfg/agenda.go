@@ -137,7 +137,7 @@ func (a *agenda) next() *ir.Block {
 
 // spread makes b due, with the blocks up to so many edges above and below it.
 func (a *agenda) spread(b *ir.Block, up, down int) {
-	if a.of(b).waiting {
+	if n := a.of(b); n.waiting || n.due && up+down == 0 {
 		return
 	}
 	if isWide(b) {

@@ -65,6 +65,7 @@ func (s *simplifier) Run(c *pass.Context) {
 	for s.sweep() && s.prune() {
 		s.agenda.work += c.Func.NumBlockIDs()
 	}
+	s.Log.WithdrawMoot()
 	if s.agenda.isSpent() {
 		s.refuse(&ruleGiveUp, c.Func.Entry().Value(), nil, "its rewrites take more work than its size allows")
 	}
