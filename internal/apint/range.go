@@ -22,7 +22,12 @@ func Empty(width int) Range {
 }
 
 // Single returns the range of x alone.
-func Single(x Int) Range { return Range{x, x.Inc()} }
+func Single(x Int) Range {
+	if x.wide == nil {
+		return Range{x, x.with(x.word + 1)}
+	}
+	return Range{x, x.Inc()}
+}
 
 // HalfOpen returns the values from lo up to just before hi: all of them if the two are equal.
 func HalfOpen(lo, hi Int) Range {
@@ -33,7 +38,7 @@ func HalfOpen(lo, hi Int) Range {
 }
 
 // Closed returns the values from first up to and including last.
-func Closed(first, last Int) Range { return HalfOpen(first, last.Inc()) }
+func Closed(first, last Int) Range { return HalfOpen(first, Single(last).hi) }
 
 // Width returns the number of bits.
 func (r Range) Width() int { return r.lo.Width() }
@@ -45,13 +50,20 @@ func (r Range) Lo() Int { return r.lo }
 func (r Range) Hi() Int { return r.hi }
 
 // IsFull reports whether r holds every value.
-func (r Range) IsFull() bool { return r.lo.Eq(r.hi) && !r.lo.IsZero() }
+func (r Range) IsFull() bool { return r.lo.word == r.hi.word && (r.lo.word != 0 || r.isWideAndFull()) }
+
+func (r Range) isWideAndFull() bool { return r.lo.wide != nil && r.lo.Eq(r.hi) && !r.lo.IsZero() }
 
 // IsEmpty reports whether r holds no value.
 func (r Range) IsEmpty() bool { return r.lo.IsZero() && r.hi.IsZero() }
 
 // Only returns the value of a range that holds exactly one.
-func (r Range) Only() (Int, bool) { return r.lo, r.hi.Sub(r.lo).IsOne() }
+func (r Range) Only() (Int, bool) {
+	if r.lo.wide == nil {
+		return r.lo, (r.hi.word-r.lo.word)&mask(r.Width()) == 1
+	}
+	return r.lo, r.hi.Sub(r.lo).IsOne()
+}
 
 // Eq reports whether r and s hold the same values.
 func (r Range) Eq(s Range) bool { return r.lo.Eq(s.lo) && r.hi.Eq(s.hi) }
@@ -68,7 +80,20 @@ func (r Range) String() string {
 }
 
 // span is one less than the size of a range that is not empty, so it always fits.
-func (r Range) span() Int { return r.hi.Sub(r.lo).Dec() }
+func (r Range) span() Int {
+	if r.lo.wide == nil {
+		return r.lo.with(r.hi.word - r.lo.word - 1)
+	}
+	return r.hi.Sub(r.lo).Dec()
+}
+
+// last is the value before Hi.
+func (r Range) last() Int {
+	if r.hi.wide == nil {
+		return r.hi.with(r.hi.word - 1)
+	}
+	return r.hi.Dec()
+}
 
 // Size returns the number of values, or limit if that is smaller.
 func (r Range) Size(limit uint64) uint64 {
@@ -95,18 +120,22 @@ func (r Range) Covers(s Range) bool {
 		return true
 	case r.IsEmpty() || s.IsFull():
 		return false
+	case r.lo.wide == nil:
+		bits := mask(r.Width())
+		first, last := (s.lo.word-r.lo.word)&bits, (s.hi.word-1-r.lo.word)&bits
+		return first <= last && last < (r.hi.word-r.lo.word)&bits
 	}
-	first, last := s.lo.Sub(r.lo), s.hi.Dec().Sub(r.lo)
+	first, last := s.lo.Sub(r.lo), s.last().Sub(r.lo)
 	return first.ULE(last) && last.ULE(r.span())
 }
 
 // Wraps reports whether r passes from the largest unsigned value to zero.
 // The full range does.
-func (r Range) Wraps() bool { return r.hi.Dec().ULT(r.lo) && !r.IsEmpty() }
+func (r Range) Wraps() bool { return r.last().ULT(r.lo) && !r.IsEmpty() }
 
 // SignWraps reports whether r passes from the largest signed value to the smallest.
 // The full range does.
-func (r Range) SignWraps() bool { return r.IsFull() || r.hi.Dec().SLT(r.lo) && !r.IsEmpty() }
+func (r Range) SignWraps() bool { return r.IsFull() || r.last().SLT(r.lo) && !r.IsEmpty() }
 
 // UMin returns the smallest unsigned value. Like UMax, SMin and SMax, it needs
 // a range that is not empty.
@@ -122,7 +151,7 @@ func (r Range) UMax() Int {
 	if r.Wraps() {
 		return AllOnes(r.Width())
 	}
-	return r.hi.Dec()
+	return r.last()
 }
 
 // SMin returns the smallest signed value.
@@ -138,7 +167,7 @@ func (r Range) SMax() Int {
 	if r.SignWraps() {
 		return MaxSigned(r.Width())
 	}
-	return r.hi.Dec()
+	return r.last()
 }
 
 // NonNegative reports whether no value has its sign bit set.

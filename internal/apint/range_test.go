@@ -267,6 +267,9 @@ func TestWideRanges(t *testing.T) {
 	if got, want := r.Mul(Single(OneBit(128, 100))).AShr(Single(New(128, 100))), r; !got.Eq(want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+	if Empty(128).IsFull() || !Full(128).IsFull() || r.IsFull() || !r.Covers(Single(Zero(128))) || r.Covers(Single(New(128, 8))) {
+		t.Error("wide ranges hold the wrong values")
+	}
 	if got := Full(128).Size(9); got != 9 {
 		t.Errorf("size is %d, want the limit", got)
 	}

@@ -107,13 +107,13 @@ type view struct {
 func (f *Func) viewed(v view) Value {
 	switch {
 	case v.fact != 0:
-		return f.solver.values[f.nodes[v.fact].cell]
+		return *f.solver.field(f.nodes[v.fact].cell, 0)
 	case !v.value.IsLocal():
 		return ofConstant(v.value)
 	case v.value.ID() >= f.numValues():
 		return anythingValue
 	}
-	return f.solver.values[f.nodes[v.value.ID()].cell]
+	return *f.solver.field(f.nodes[v.value.ID()].cell, 0)
 }
 
 // Of returns what is known of a value that is not a struct.
@@ -197,7 +197,7 @@ func (f *Func) Result() Value {
 	if !f.tracksResult || isSplit(f.Type().Result()) {
 		return anythingValue
 	}
-	return f.solver.values[f.result.cell]
+	return *f.solver.field(f.result.cell, 0)
 }
 
 // ResultConstant returns the constant that every call returns, or nil.

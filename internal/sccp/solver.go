@@ -6,7 +6,7 @@ import "github.com/specopt/specopt/internal/ir"
 // The zero value is ready for Start.
 type Solver struct {
 	module *ir.Module
-	values []Value // the content of the cells
+	cells
 
 	globals []global // by ID; empty when there is only one function
 	lone    Func
@@ -24,15 +24,6 @@ type Solver struct {
 	operands   []*ir.Value // scratch
 }
 
-// A cell is an index into Solver.values. A split struct has its fields in a row.
-// The first two stand for any number of fields, and are shared.
-type cell int32
-
-const (
-	unknownCell cell = iota
-	anythingCell
-)
-
 // A node is an instruction, an argument or a fact.
 type node struct {
 	f     *Func
@@ -48,21 +39,9 @@ type shared struct {
 	readers []node
 }
 
-// maxFields bounds the structs that are followed field by field, since a chain
-// of insertvalues copies all fields at each step.
-const maxFields = 64
-
-func isSplit(t *ir.Type) bool { return t.IsStruct() && t.Len() > 0 && t.Len() <= maxFields }
-
-func fieldCount(t *ir.Type) int {
-	if isSplit(t) {
-		return t.Len()
-	}
-	return 1
-}
-
 func (s *Solver) reset(m *ir.Module) {
-	s.module, s.values = m, append(s.values[:0], unknownValue, anythingValue)
+	s.module = m
+	s.cells.reset()
 	clear(s.takenEdges)
 }
 
@@ -169,35 +148,6 @@ func (s *Solver) enqueue(n node) {
 	if state := &n.f.nodes[n.id]; state.visited && !state.queued {
 		state.queued, s.nodes = true, append(s.nodes, n)
 	}
-}
-
-func (s *Solver) field(c cell, i int) *Value {
-	if c <= anythingCell {
-		return &s.values[c]
-	}
-	return &s.values[int(c)+i]
-}
-
-// join raises field i of a cell that has count fields, and reports whether it rose.
-func (s *Solver) join(c *cell, i, count int, x *Value, limit int) bool {
-	switch {
-	case *c == anythingCell || x.level == unknown:
-		return false
-	case x.level == anything && count == 1:
-		*c = anythingCell
-		return true
-	case *c == unknownCell:
-		*c = cell(len(s.values))
-		for range count {
-			s.values = append(s.values, unknownValue)
-		}
-	}
-	target := s.field(*c, i)
-	rose := target.join(x, limit)
-	if target.level == anything && count == 1 {
-		*c = anythingCell
-	}
-	return rose
 }
 
 // raise joins x into a node that has one field, or makes all its fields anything.

@@ -48,7 +48,7 @@ func (r *rewriter) provenFlags(v *ir.Value) (flags ir.Flags) {
 	}
 	op := v.Op()
 	switch wrapping, wraps := sccp.Wrapping(op); {
-	case wraps:
+	case wraps && !v.Has(ir.NUW|ir.NSW):
 		x, y := r.f.OperandRange(v, 0), r.f.OperandRange(v, 1)
 		add(ir.NUW, !v.Has(ir.NUW) && apint.NoUnsignedWrap(wrapping, y).Covers(x))
 		add(ir.NSW, !v.Has(ir.NSW) && apint.NoSignedWrap(wrapping, y).Covers(x))

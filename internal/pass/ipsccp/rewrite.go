@@ -43,7 +43,10 @@ func (r *rewriter) rewriteInstr(v *ir.Value) {
 	}
 	if r.f.SeesFacts(v) {
 		for i, operand := range v.Operands() {
-			if c := r.f.OperandConstant(v, i); c != nil && operand.IsLocal() && r.f.Constant(operand) == nil && r.log.Apply(&replaceValue, v) {
+			if !operand.IsLocal() {
+				continue
+			}
+			if c := r.f.OperandConstant(v, i); c != nil && r.f.Constant(operand) == nil && r.log.Apply(&replaceValue, v) {
 				v.SetOperand(i, c)
 			}
 		}
