@@ -1,0 +1,80 @@
+package sccp
+
+import "github.com/specopt/specopt/internal/ir"
+
+// A cell is the place of a Value. A split struct has its fields in a row. Most
+// values pass straight from one end of the lattice to the other, so those two
+// cells are shared, and stand for any number of fields.
+type cell int32
+
+const (
+	unknownCell cell = iota
+	anythingCell
+)
+
+// maxFields bounds the structs that are followed field by field, since a chain
+// of insertvalues copies all fields at each step.
+const maxFields = 64
+
+func isSplit(t *ir.Type) bool { return t.IsStruct() && t.Len() > 0 && t.Len() <= maxFields }
+
+func fieldCount(t *ir.Type) int {
+	if isSplit(t) {
+		return t.Len()
+	}
+	return 1
+}
+
+const pageSize = 256
+
+// cells keeps its values in pages, so that growing copies nothing.
+type cells struct {
+	pages []*[pageSize]Value
+	count int
+}
+
+func (cs *cells) reset() {
+	cs.count = 0
+	cs.add(2)
+	cs.pages[0][anythingCell] = anythingValue
+}
+
+// add returns a cell whose fields are all unknown.
+func (cs *cells) add(fields int) cell {
+	first := cs.count
+	for cs.count < first+fields {
+		if cs.count == len(cs.pages)*pageSize {
+			cs.pages = append(cs.pages, new([pageSize]Value))
+		}
+		cs.pages[cs.count/pageSize][cs.count%pageSize] = unknownValue
+		cs.count++
+	}
+	return cell(first)
+}
+
+func (cs *cells) field(c cell, i int) *Value {
+	at := uint(c)
+	if c > anythingCell {
+		at += uint(i)
+	}
+	return &cs.pages[at/pageSize][at%pageSize]
+}
+
+// join raises field i of a cell that has count fields, and reports whether it rose.
+func (cs *cells) join(c *cell, i, count int, x *Value, limit int) bool {
+	switch {
+	case *c == anythingCell || x.level == unknown:
+		return false
+	case x.level == anything && count == 1:
+		*c = anythingCell
+		return true
+	case *c == unknownCell:
+		*c = cs.add(count)
+	}
+	target := cs.field(*c, i)
+	rose := target.join(x, limit)
+	if target.level == anything && count == 1 {
+		*c = anythingCell
+	}
+	return rose
+}
