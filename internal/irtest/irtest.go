@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"flag"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -162,4 +163,19 @@ func Tool(t testing.TB, input, tool string, args ...string) string {
 		t.Fatalf("%s %s: %v\n%s", tool, strings.Join(args, " "), err, &stderr)
 	}
 	return string(out)
+}
+
+// Inputs returns all the .ll files below a folder.
+func Inputs(t testing.TB, dir string) (files []string) {
+	t.Helper()
+	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".ll") {
+			files = append(files, path)
+		}
+		return err
+	})
+	if err != nil || files == nil {
+		t.Fatalf("no .ll files below %s: %v", dir, err)
+	}
+	return files
 }

@@ -23,6 +23,8 @@ type Info struct {
 
 	// ReadOnly passes also see optnone functions.
 	ReadOnly bool
+	// Serial function passes run on one worker, and so may change the module.
+	Serial bool
 }
 
 // Function is a pass over one defined function. Other functions are being

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -69,7 +68,7 @@ func (p Pipeline) Run(ctx context.Context, m *ir.Module, opts Options) error {
 	for rest := p; len(rest) > 0; {
 		// Function passes in a row take each function while it is in the cache.
 		n := 1
-		for r.After == nil && !r.VerifyEach && n < len(rest) && rest[0].Info.Function != nil && rest[n].Info.Function != nil {
+		for r.After == nil && !r.VerifyEach && n < len(rest) && rest[0].isParallel() && rest[n].isParallel() {
 			n++
 		}
 		if err := r.group(rest[:n]); err != nil {
@@ -85,6 +84,8 @@ func (p Pipeline) Run(ctx context.Context, m *ir.Module, opts Options) error {
 	}
 	return r.verify("")
 }
+
+func (s Step) isParallel() bool { return s.Info.Function != nil && !s.Info.Serial }
 
 func newRun(ctx context.Context, m *ir.Module, opts Options) *run {
 	r := &run{Options: opts, ctx: ctx, module: m, machine: target.For(m)}
@@ -114,6 +115,7 @@ func (r *run) verify(pass string) error {
 func (r *run) group(steps []Step) (err error) {
 	start := time.Now()
 	switch info := steps[0].Info; {
+	case r.ctx.Err() != nil:
 	case info.Function != nil:
 		err = r.functionPasses(steps)
 	case info.Module != nil:
@@ -121,10 +123,12 @@ func (r *run) group(steps []Step) (err error) {
 	default:
 		err = r.verify("")
 	}
-	if err = cmp.Or(err, r.ctx.Err()); err != nil {
+	if err != nil {
 		return err
 	}
-	r.module.Commit()
+	if r.module.Commit(); r.ctx.Err() != nil {
+		return r.ctx.Err()
+	}
 	took := time.Since(start)
 	if r.journal != nil {
 		if decisions := r.journal.Drain(); r.Decided != nil {
@@ -176,7 +180,11 @@ func (r *run) functionPasses(steps []Step) error {
 			jobs = append(jobs, job{Context: pass.Context{Settings: &r.Settings, Module: r.module, Func: f}})
 		}
 	}
-	instances := make([][]pass.Function, min(r.Workers, len(jobs)))
+	workers := r.Workers
+	if steps[0].Info.Serial {
+		workers = 1
+	}
+	instances := make([][]pass.Function, min(workers, len(jobs)))
 	for worker := range instances {
 		for _, step := range steps {
 			p, err := step.Info.Function(step.Params)
@@ -186,8 +194,8 @@ func (r *run) functionPasses(steps []Step) error {
 			instances[worker] = append(instances[worker], p)
 		}
 	}
-	order := r.schedule(jobs)
-	parallel.For(r.Workers, len(order), func(worker, i int) {
+	order := schedule(jobs, workers)
+	parallel.For(workers, len(order), func(worker, i int) {
 		j := order[i]
 		j.Target = r.machine.Function(j.Func)
 		for k, step := range steps {
@@ -210,11 +218,11 @@ func (r *run) functionPasses(steps []Step) error {
 }
 
 // schedule puts large functions first, so that the workers finish together.
-func (r *run) schedule(jobs []job) []*job {
+func schedule(jobs []job, workers int) []*job {
 	const large = 2000
 	var first, rest []*job
 	for i := range jobs {
-		if j := &jobs[i]; r.Workers > 1 && j.Func.NumValueIDs() >= large {
+		if j := &jobs[i]; workers > 1 && j.Func.NumValueIDs() >= large {
 			first = append(first, j)
 		} else {
 			rest = append(rest, j)

@@ -99,7 +99,11 @@ func (e *explainer) decision(d *remark.Decision) {
 		e.line(plain, "  because ", d.Reason)
 	}
 	for i := range d.Sums {
-		e.sum(&d.Sums[i], len(d.Sums) > 1 || d.Sums[i].Title != "cost")
+		if s := &d.Sums[i]; s.Holds && d.Verdict == remark.TooDear { // beside the point, so brief
+			e.line(faint, "   ", s.Title, ": ", remark.Number(s.Total), ", ", s.Comparison())
+		} else {
+			e.sum(s, len(d.Sums) > 1 || s.Title != "cost")
+		}
 	}
 	if settings := settingsOf(d); settings != nil {
 		e.put(cyan, "  ", strings.Join(settings, " "))

@@ -24,7 +24,7 @@ const columns = [
   {title: "Unsafe", of: f => verdicts(f, "safety"), tone: "safety", hint: "refused on safety"},
 ];
 const PAGE = 200;
-const view = {column: 3, direction: -1, shown: PAGE, chosen: null};
+const view = {column: 4, direction: -1, shown: PAGE, chosen: null};
 data.functions.forEach((f, index) => {
   f.index = index;
   f.decisions ??= [];
@@ -170,6 +170,10 @@ function choose(f) {
     sides.length ? [el("h3", {}, "Control flow", keys), el("div", {className: "pair"}, sides.map(side => graphView(rows, side, goTo))),
       el("h3", {}, `IR ${sides.join(" and ")}`, el("span", {className: "muted"}, ", with values numbered as in the input")), codeView(f, rows, sides)] : []));
   $("#detail").scrollTop = 0;
+  for (const graph of document.querySelectorAll(".graph")) {
+    const entry = graph.querySelector("g").getBoundingClientRect();
+    graph.scrollLeft = entry.left + entry.width / 2 - graph.getBoundingClientRect().left - graph.clientWidth / 2;
+  }
   history.replaceState(null, "", "#" + encodeURIComponent(f.name));
   listFunctions();
 }

@@ -1,0 +1,158 @@
+package specopt
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/specopt/specopt/internal/cost"
+	"github.com/specopt/specopt/internal/pass"
+	"github.com/specopt/specopt/internal/pipeline"
+	"github.com/specopt/specopt/internal/remark"
+	"github.com/specopt/specopt/internal/verify"
+)
+
+// Options adjust [Module.Optimize]. The zero value is the command's default.
+type Options struct {
+	// Policy is "default", or "llvm" to decide as opt does.
+	Policy string
+	// Thresholds are set by the names of their flags, such as "bonus-inst-threshold".
+	// A switch is 0 or 1.
+	Thresholds map[string]int
+	// Workers is how many functions are worked on at once; 0 means one for each
+	// processor. It never changes the result.
+	Workers int
+	// Passes are the caller's own, by the names that the pipeline uses for them.
+	Passes map[string]Pass
+	// Decided is given each decision, in an order that does not depend on Workers.
+	Decided func(Decision)
+}
+
+// Pass is called for each function that is defined and not optnone, one at a
+// time. The function is verified afterwards. An error ends the run.
+type Pass func(Function) error
+
+// Verdict is how a decision fell.
+type Verdict string
+
+// The verdicts, as "specopt explain -json" spells them.
+const (
+	Applied         Verdict = "applied"
+	RefusedOnCost   Verdict = "cost"
+	RefusedOnSafety Verdict = "safety"
+)
+
+// Decision is one transformation, made or refused.
+type Decision struct {
+	Pass, Rule      string
+	Verdict         Verdict
+	Function, Block string
+	File            string // empty without debug info
+	Line, Column    int
+	Sums            []Sum          // empty if no cost was weighed
+	Reason          string         // for a refusal on safety, the rule
+	Instruction     string         // and the instruction that breaks it
+	Reversal        map[string]int // for a refusal on cost, Thresholds that would reverse it
+	message         string
+}
+
+// String gives the decision and its sums on one line.
+func (d Decision) String() string { return d.message }
+
+// Sum is a total that was held against a limit.
+type Sum struct {
+	Title        string
+	Items        []Item
+	Total, Limit float64
+	AtLeast      bool // the total had to reach the limit, rather than stay within it
+}
+
+// Item is one line of a [Sum].
+type Item struct {
+	What string
+	Cost float64
+}
+
+func publish(d *remark.Decision) Decision {
+	p := Decision{Pass: d.Pass, Rule: d.Rule.Name, Verdict: Verdict(d.Verdict.String()), Function: d.Function, Block: d.Block,
+		File: d.File, Line: d.Line, Column: d.Column, Reason: d.Reason, Instruction: d.Culprit, message: d.Place() + ": " + d.Message()}
+	for _, s := range d.Sums {
+		sum := Sum{Title: s.Title, Total: s.Total, Limit: s.Limit, AtLeast: s.AtLeast}
+		for _, item := range s.Items {
+			sum.Items = append(sum.Items, Item(item))
+		}
+		p.Sums = append(p.Sums, sum)
+	}
+	if settings := d.Settings(); settings != nil {
+		p.Reversal = map[string]int{}
+		for _, s := range settings {
+			p.Reversal[s.Flag] = s.Value
+		}
+	}
+	return p
+}
+
+// Optimize runs passes, given as for the command's -passes flag: "standard", say.
+// Once ctx is cancelled, no pass starts on another function, and the module is
+// left valid but partly optimized. After any other error it should be dropped.
+func (m *Module) Optimize(ctx context.Context, passes string, opts Options) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var own []*pass.Info
+	for _, name := range slices.Sorted(maps.Keys(opts.Passes)) {
+		own = append(own, &pass.Info{Name: name, Serial: true,
+			Function: func([]string) (pass.Function, error) { return ownPass{name, opts.Passes[name], stop}, nil }})
+	}
+	steps, err := pipeline.Parse(passes, own...)
+	if err != nil {
+		return err
+	}
+	run := pipeline.Options{Workers: cmp.Or(opts.Workers, allProcessors()), Warn: m.warn}
+	if run.Policy, err = opts.policy(); err != nil {
+		return err
+	}
+	if opts.Decided != nil {
+		run.Decided = func(decisions []remark.Decision) {
+			for i := range decisions {
+				opts.Decided(publish(&decisions[i]))
+			}
+		}
+	}
+	if err := m.verifyEdits(); err != nil {
+		return err
+	}
+	m.exposed = m.exposed || own != nil
+	if err = steps.Run(ctx, m.ir, run); err != nil && err == ctx.Err() {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+func (o *Options) policy() (*cost.Policy, error) {
+	policy, err := cost.NewPolicy(cmp.Or(o.Policy, "default"))
+	for _, flag := range slices.Sorted(maps.Keys(o.Thresholds)) {
+		if err == nil {
+			err = policy.Set(flag, strconv.Itoa(o.Thresholds[flag]))
+		}
+	}
+	return policy, err
+}
+
+type ownPass struct {
+	name string
+	run  Pass
+	stop context.CancelCauseFunc
+}
+
+func (p ownPass) Run(c *pass.Context) {
+	err := p.run(Function{c.Func})
+	if err == nil {
+		err = inputError(c.Module.ID, verify.Function(c.Func))
+	}
+	if err != nil {
+		p.stop(fmt.Errorf("the pass %s, on @%s: %w", p.name, c.Func.Name(), err))
+	}
+}
