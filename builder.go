@@ -70,7 +70,9 @@ func (b Builder) ExtractValue(x Value, i int) Value {
 }
 
 // InsertValue gives a struct or array with element i replaced.
-func (b Builder) InsertValue(x, elem Value, i int) Value { return Value{b.ir.InsertValue(x.ir, elem.ir, i)} }
+func (b Builder) InsertValue(x, elem Value, i int) Value {
+	return Value{b.ir.InsertValue(x.ir, elem.ir, i)}
+}
 
 // Call makes a direct call.
 func (b Builder) Call(callee Function, args ...Value) Value {
@@ -86,10 +88,14 @@ func (b Builder) CallIndirect(t Type, callee Value, args ...Value) Value {
 func (b Builder) Jump(to Block) Value { return Value{b.ir.Jump(to.ir)} }
 
 // Branch makes a two-way branch.
-func (b Builder) Branch(cond Value, yes, no Block) Value { return Value{b.ir.CondBr(cond.ir, yes.ir, no.ir)} }
+func (b Builder) Branch(cond Value, yes, no Block) Value {
+	return Value{b.ir.CondBr(cond.ir, yes.ir, no.ir)}
+}
 
 // Switch makes a switch, to be filled with [Value.AddCase].
-func (b Builder) Switch(x Value, otherwise Block) Value { return Value{b.ir.Switch(x.ir, otherwise.ir)} }
+func (b Builder) Switch(x Value, otherwise Block) Value {
+	return Value{b.ir.Switch(x.ir, otherwise.ir)}
+}
 
 // Return returns a value.
 func (b Builder) Return(x Value) Value { return Value{b.ir.Ret(x.ir)} }

@@ -36,7 +36,7 @@ type Error struct {
 	File         string
 	Line, Column int    // of a syntax error in text, from 1; else 0
 	Offset       int    // of a fault in bitcode, in bytes; else 0
-	Global string // the function or variable whose IR is invalid, with its "@"; else empty
+	Global       string // the function or variable whose IR is invalid, with its "@"; else empty
 	message      string
 }
 

@@ -21,8 +21,10 @@ func TestMain(m *testing.M) {
 
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir:   "testdata",
-		Setup: func(env *testscript.Env) error { return os.CopyFS(filepath.Join(env.WorkDir, "examples"), os.DirFS("../../examples")) },
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			return os.CopyFS(filepath.Join(env.WorkDir, "examples"), os.DirFS("../../examples"))
+		},
 	})
 }
 

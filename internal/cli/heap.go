@@ -15,7 +15,11 @@ func prepareHeap(inputSize int64) {
 		return
 	}
 	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(512<<20 + 16*inputSize)
+	expected := 32 * inputSize // bitcode grows that much; text a quarter of it
+	if inputSize > 256<<10 {
+		preferHugePages(min(expected, 1<<30))
+	}
+	debug.SetMemoryLimit(512<<20 + expected)
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
 		debug.SetGCPercent(100)
 		debug.SetMemoryLimit(math.MaxInt64)

@@ -54,7 +54,7 @@ func TestReportInBrowser(t *testing.T) {
 	if diff := cmp.Diff(map[string][]string{
 		"Sorted":  {"add", "average", "clamp"},
 		"Hostile": {hostile, hostile, "0"},
-		"Clamp":   {"%if.then", "if.then:", "cost: 1, within the budget of 4"},
+		"Clamp":   {"%if.then", "if.then:", "cost: 1, within the budget of 2 (1 + 1 phi x 1)"},
 	}, seen); diff != "" {
 		t.Error(diff)
 	}

@@ -108,6 +108,7 @@ func TestDebugInfoChangesNothing(t *testing.T) {
 
 func TestBitcodeChangesNothing(t *testing.T) {
 	eachInput(t, func(t *testing.T, source string) {
+		source = irtest.Print(t, irtest.Parse(t, source)) // llvm-as would not take a missing layout from the triple
 		fromText, fromBitcode := irtest.Parse(t, source), irtest.Parse(t, irtest.Tool(t, source, "llvm-as-22"))
 		run(t, fromText, everything, 2)
 		run(t, fromBitcode, everything, 2)
@@ -138,7 +139,9 @@ func TestEachChangeIsOnRecord(t *testing.T) {
 // transformation, since the setting may let an earlier one take the place first.
 func TestSettingsReverseRefusals(t *testing.T) {
 	eachInput(t, func(t *testing.T, source string) {
-		key := func(d *remark.Decision) string { return strings.Join([]string{d.Function, d.Block, d.Place(), d.Rule.Name, d.Detail}, " ") }
+		key := func(d *remark.Decision) string {
+			return strings.Join([]string{d.Function, d.Block, d.Place(), d.Rule.Name, d.Detail}, " ")
+		}
 		tried, applied := 0, 0
 		for _, name := range fivePasses {
 			dear := slices.DeleteFunc(run(t, irtest.Parse(t, source), name, 2), func(d remark.Decision) bool { return d.Settings() == nil })

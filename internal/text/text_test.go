@@ -41,7 +41,8 @@ func TestPrintsWhatOptPrints(t *testing.T) {
 		fmt.Fprintf(&floats, "@f%d = global float 0x%016X\n", i, math.Float64bits(float64(float32(r.IntN(1000))/64)))
 	}
 	compile := func(file string, flags ...string) string {
-		return irtest.Tool(t, "", "clang-22", append(flags, "--target=x86_64-linux-gnu", "-S", "-emit-llvm", "-o", "-", file)...)
+		bitcode := irtest.Tool(t, "", "clang-22", append(flags, "--target=x86_64-linux-gnu", "-c", "-emit-llvm", "-o", "-", file)...)
+		return irtest.Tool(t, bitcode, "opt-22", "-S") // which leaves nothing to upgrade
 	}
 	for name, source := range map[string]string{
 		"corners": irtest.ReadFile(t, "testdata/corners.ll"),
