@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/specopt/specopt/internal/cost"
@@ -20,6 +21,12 @@ func newFlagSet(name string) *flag.FlagSet {
 
 // parseFlags takes flags before and after the files, as opt does, and returns the files.
 func parseFlags(flags *flag.FlagSet, args []string, help func()) (files []string, err error) {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if n, ok := strings.CutPrefix(arg, "-j"); ok && n != "" && strings.Trim(n, "0123456789") == "" { // as for make
+			args[i] = "-j=" + n
+		}
+	}
 	for {
 		if err := flags.Parse(args); err == flag.ErrHelp {
 			help()
