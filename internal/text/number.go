@@ -145,7 +145,8 @@ func appendFloat(b []byte, n apint.Int, t *ir.Type) []byte {
 			return append(append(append(b, short[:e]...), '0'), short[e:]...)
 		}
 	}
-	return appendHex(append(b, "0x"...), double, 16)
+	// Unlike the other formats, a double has no leading zeros.
+	return appendHex(append(b, "0x"...), double, (bits.Len64(double)+3)/4)
 }
 
 // findsSixDigits tells whether LLVM prints x, which six digits identify, in
