@@ -78,14 +78,16 @@ type ballot struct {
 	*specializer
 	contenders int              // functions that have a candidate that pays by inlining or folding
 	large      map[*subject]int // the clones granted for those
+	wanted     map[*subject]int // the size of the candidates that are not granted yet
 	names      map[*subject]*text.Namer
 }
 
 // choose sets chosen in the candidates to clone, and records a decision on each.
 func (s *specializer) choose(candidates []*candidate) {
-	b := ballot{specializer: s, large: map[*subject]int{}, names: map[*subject]*text.Namer{}}
+	b := ballot{specializer: s, large: map[*subject]int{}, wanted: map[*subject]int{}, names: map[*subject]*text.Namer{}}
 	var paying, others []*candidate
 	for _, c := range candidates {
+		b.wanted[c.subject] += c.cloneSize()
 		if !s.Policy.FuncSpec.Force.On() && !s.paysByInlining(c) && !s.paysByFolding(c) {
 			others = append(others, c)
 			continue
@@ -124,13 +126,17 @@ func (b *ballot) decideAsLarge(c *candidate, rank int) bool {
 	if log == nil && !b.isLargeEnough(c.subject) {
 		return c.loopGain() == 0
 	}
-	var budgets []*cost.Budget
+	var (
+		budgets []*cost.Budget
+		growth  *cost.Budget
+	)
 	switch {
 	case knobs.Force.On():
 	case b.paysByInlining(c), c.inlining > 0 && !b.paysByFolding(c):
 		budgets = b.inliningBudgets(log, c)
 	default:
 		budgets = b.foldingBudgets(log, c)
+		growth = budgets[len(budgets)-1]
 	}
 	count := cost.Open(log, "clones in this round", cost.AtMost(knobs.MaxClones).Times(float64(max(b.contenders, 1)), "functions"))
 	count.Add("candidates that may come first", float64(rank))
@@ -138,7 +144,12 @@ func (b *ballot) decideAsLarge(c *candidate, rank int) bool {
 	if budgets = append(budgets, &count); !allHold(budgets) && c.loopGain() > 0 && !knobs.Force.On() {
 		return false
 	}
+	if rivals := b.wanted[c.subject] - c.cloneSize(); growth != nil && rivals > 0 && !allHold(budgets) {
+		// It is refused either way, but a setting that reverses that must leave room for these.
+		growth.Add("candidates that may come first", float64(rivals))
+	}
 	if b.decide(c, budgets...) {
+		b.wanted[c.subject] -= c.cloneSize()
 		c.subject.growth += c.cloneSize()
 		b.large[c.subject]++
 	}
