@@ -16,7 +16,7 @@ const (
 	// a long cascade beside one would pay for its width at every step.
 	promptSweeps = 16
 	// The edits that a function may take: so many, and so many for each
-	// instruction and edge. Real code takes a small fraction of that.
+	// instruction and edge.
 	baseWork, workPerUnit = 1 << 18, 128
 )
 

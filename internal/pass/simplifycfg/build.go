@@ -38,16 +38,6 @@ func (s *simplifier) not(at ir.Builder, x *ir.Value) *ir.Value {
 	return at.Not(x)
 }
 
-// select3 returns a select, or its result if all three operands are constants.
-func (s *simplifier) select3(at ir.Builder, cond, yes, no *ir.Value) *ir.Value {
-	if cond.IsConstant() && yes.IsConstant() && no.IsConstant() {
-		if c := fold.Select(s.Module, cond, yes, no); c != nil {
-			return c
-		}
-	}
-	return at.Select(cond, yes, no)
-}
-
 // selectLike makes, before a two-way branch, a select with its condition and its hints.
 func selectLike(branch, yes, no *ir.Value) *ir.Value {
 	sel := ir.Before(branch).Select(branch.Cond(), yes, no)
