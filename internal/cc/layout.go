@@ -11,9 +11,9 @@ import (
 // A loop is aligned if it is this small, and iterates this often: in all, as a share
 // of the unit's executions, and each time it is entered, which runs the padding.
 const (
-	maxAlignedLoop = 48 // instructions
+	maxAlignedLoop = 64 // instructions
 	minIterations  = 10_000
-	minShare       = 0.01
+	minShare       = 0.001
 	minTrips       = 16
 
 	cacheLine = 64
@@ -61,7 +61,10 @@ func alignLoops(f *ir.Function, measured profile.Measured, hot uint64) {
 		}
 		t, n := tallies[l], measured[b.Last()]
 		tallies[l.Parent].outer = true
-		t.size += b.Len()
+		// Blocks that hardly ever run are laid out elsewhere.
+		if b.Last().IsJump() || n.Executions >= minIterations {
+			t.size += b.Len()
+		}
 		t.iterations = max(t.iterations, n.Executions)
 		if slices.Contains(slices.Collect(b.Succs()), l.Header) {
 			t.latches = append(t.latches, b.Last())
