@@ -24,16 +24,18 @@ type plan struct {
 
 type outdated struct {
 	plan
-	f     *ir.Function
-	name  string
-	calls []*ir.Value
+	f      *ir.Function
+	name   string
+	calls  []*ir.Value
+	callee *ir.Function // the replacement, once it is declared
+	kept   bool         // a call could not be replaced
 }
 
 // intrinsics replaces the old declarations, and gives the current ones the
-// attributes of the table in place of those that they were written with. LLVM
-// declares all the replacements before it rewrites a call if it reads bitcode,
-// and else one by one, which shows in the order of the declarations.
-func intrinsics(m *ir.Module, workers int, declareFirst bool) {
+// attributes of the table in place of those that they were written with. In
+// bitcode LLVM declares all replacements first and takes the calls as they come;
+// in text it takes one declaration at a time. That shows in the order of the new ones.
+func intrinsics(m *ir.Module, workers int, bitcode bool) {
 	var list []*outdated
 	for _, f := range m.Functions() {
 		if name, reserved := strings.CutPrefix(f.Name(), intrinsic.Prefix); reserved && f.IsDeclaration() {
@@ -45,27 +47,35 @@ func intrinsics(m *ir.Module, workers int, declareFirst bool) {
 	if list == nil {
 		return
 	}
-	findCalls(m, list, workers)
+	calls, byID := findCalls(m, list, workers)
 	// Two declarations may each have the name that the other should have.
 	for _, old := range list {
 		m.Rename(&old.f.Global, "")
 	}
 	for _, old := range list {
-		if declareFirst {
-			old.declare()
+		if old.declare(); !bitcode {
+			for _, call := range old.calls {
+				old.replace(call)
+			}
+		}
+	}
+	if bitcode {
+		for _, call := range calls {
+			byID[call.Callee().ID()].replace(call)
 		}
 	}
 	for _, old := range list {
-		if old.carryOut() {
-			m.Erase(&old.f.Global)
-		} else {
+		if old.kept {
 			m.Rename(&old.f.Global, old.name)
+		} else {
+			m.Erase(&old.f.Global)
 		}
 	}
 }
 
-func findCalls(m *ir.Module, list []*outdated, workers int) {
-	byID := make([]*outdated, m.NumGlobalIDs())
+// findCalls gives each old declaration its calls. It also returns all of them in order, and the declarations by ID.
+func findCalls(m *ir.Module, list []*outdated, workers int) (all []*ir.Value, byID []*outdated) {
+	byID = make([]*outdated, m.NumGlobalIDs())
 	for _, old := range list {
 		byID[old.f.ID()] = old
 	}
@@ -78,10 +88,12 @@ func findCalls(m *ir.Module, list []*outdated, workers int) {
 			}
 		}
 	})
-	for _, call := range slices.Concat(calls...) {
+	all = slices.Concat(calls...)
+	for _, call := range all {
 		old := byID[call.Callee().ID()]
 		old.calls = append(old.calls, call)
 	}
+	return all, byID
 }
 
 func planFor(f *ir.Function, name string) (plan, bool) {
@@ -112,32 +124,25 @@ func matches(m *ir.Module, id intrinsic.ID, t *ir.Type) bool {
 	return id != intrinsic.None && err == nil
 }
 
-// declare returns the replacement, if there is one. It may be called twice.
-func (old *outdated) declare() (callee *ir.Function) {
+func (old *outdated) declare() {
 	if old.prepare != nil {
 		old.prepare()
 	}
 	if old.t != nil {
-		callee = declare(old.f.Module(), old.id, old.t)
-		callee.CallConv = old.f.CallConv
+		old.callee = declare(old.f.Module(), old.id, old.t)
+		old.callee.CallConv = old.f.CallConv
 	}
-	return callee
 }
 
-// carryOut reports whether it could replace every call.
-func (old *outdated) carryOut() bool {
-	callee, done := old.declare(), true
-	for _, call := range old.calls {
-		switch {
-		case call.ElemType() != old.f.Type():
-			done = false
-		case old.rewrite == nil:
-			call.SetCallee(callee.Value())
-		case call.Op() != ir.OpCall || !old.rewrite(call, callee):
-			done = false
-		}
+func (old *outdated) replace(call *ir.Value) {
+	switch {
+	case call.ElemType() != old.f.Type():
+		old.kept = true
+	case old.rewrite == nil:
+		call.SetCallee(old.callee.Value())
+	case call.Op() != ir.OpCall || !old.rewrite(call, old.callee):
+		old.kept = true
 	}
-	return done
 }
 
 // declare returns the declaration of an intrinsic with a type that matches it.

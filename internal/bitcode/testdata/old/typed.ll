@@ -57,6 +57,7 @@ declare i64 @llvm.objectsize.i64.p0i8(i8*, i1, i1, i1)
 define i64 @markers() {
   %slot = alloca i32, align 4
   %bytes = bitcast i32* %slot to i8*
+  call void @llvm.lifetime.end.p0i8(i64 4, i8* %bytes)
   call void @llvm.lifetime.start.p0i8(i64 4, i8* %bytes)
   %size = call i64 @llvm.objectsize.i64.p0i8(i8* nonnull %bytes, i1 false, i1 true, i1 false)
   call void @llvm.lifetime.end.p0i8(i64 4, i8* %bytes)
