@@ -130,7 +130,8 @@ func callHazard(call *ir.Value) Hazard {
 // never poison, and on the result of an intrinsic that has only such arguments.
 func demandHazard(call *ir.Value, callee *ir.Function) Hazard {
 	onResult := ImpliesUB(callee.Attrs.Result())
-	if onResult && callee.Intrinsic() == intrinsic.None {
+	// What the call itself says of its result may be untrue on the new paths, and give poison.
+	if onResult && (callee.Intrinsic() == intrinsic.None || ImpliesPoisonAttr(call.Attrs().Result()) || call.Metadata(ir.MDRange) != 0) {
 		return DemandsOfArguments
 	}
 	for i := range call.NumArgs() {

@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 
+	"github.com/specopt/specopt/internal/intrinsic"
 	"github.com/specopt/specopt/internal/ir"
 )
 
@@ -65,7 +66,18 @@ func CanMergeIntoPredecessor(b *ir.Block) bool {
 		return false
 	}
 	op := pred.Last().Op()
-	return (op == ir.OpBr || op == ir.OpSwitch || op == ir.OpIndirectBr) && pred.UniqueSucc() == b
+	return (op == ir.OpBr || op == ir.OpSwitch || op == ir.OpIndirectBr) && pred.UniqueSucc() == b && !hasLoopToken(b)
+}
+
+// hasLoopToken reports whether b calls llvm.experimental.convergence.loop, which
+// no other convergent call in its block may precede.
+func hasLoopToken(b *ir.Block) bool {
+	for v := range b.Instrs() {
+		if v.Intrinsic() == intrinsic.ExperimentalConvergenceLoop {
+			return true
+		}
+	}
+	return false
 }
 
 // MergeIntoPredecessor appends b to its predecessor, which it returns, and

@@ -142,7 +142,7 @@ func (s *simplifier) mustStay(b, next *ir.Block) (stays *ir.Block, ok bool) {
 		}
 		shared++
 		for phi := range next.Phis() {
-			if unify(phi.IncomingFor(pred), valueThrough(phi, b, pred)) == nil {
+			if !canUnify(phi.IncomingFor(pred), valueThrough(phi, b, pred)) {
 				stays = pred
 				break
 			}
@@ -165,20 +165,19 @@ func valueOnEdge(v *ir.Value, pred, b *ir.Block) *ir.Value {
 	return v
 }
 
-// unify returns one value that can stand for both, or nil. Anything can stand for
-// poison, but only what is never poison can stand for undef.
+// canUnify reports whether one of two values can stand for both. Anything can stand
+// for poison, but only what is never poison can stand for undef.
+func canUnify(x, y *ir.Value) bool {
+	return x == y || x.Op() == ir.OpPoison || y.Op() == ir.OpPoison ||
+		y.Op() == ir.OpUndef && analysis.NotPoison(x) || x.Op() == ir.OpUndef && analysis.NotPoison(y)
+}
+
+// unify returns that value. It asks no analysis, which may know less once phis have grown.
 func unify(x, y *ir.Value) *ir.Value {
-	switch {
-	case x == y, y.Op() == ir.OpPoison:
-		return x
-	case x.Op() == ir.OpPoison:
-		return y
-	case y.Op() == ir.OpUndef && analysis.NotPoison(x):
-		return x
-	case x.Op() == ir.OpUndef && analysis.NotPoison(y):
+	if x.Op() == ir.OpPoison || x.Op() == ir.OpUndef && y.Op() != ir.OpPoison {
 		return y
 	}
-	return nil
+	return x
 }
 
 // spreadEntry replaces the entry of phi for b by one for each edge into b, except for those from stays.

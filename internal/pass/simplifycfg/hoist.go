@@ -117,7 +117,8 @@ func equivalent(a, b *ir.Value) bool {
 		}
 	}
 	// What a call's attributes promise of one argument need not hold for the other.
-	return (a.Op().IsCommutative() || a.Intrinsic().Commutative() && a.Attrs().Param(0) == a.Attrs().Param(1)) && sameOperation(a, b)
+	evenHanded := func(call *ir.Value) bool { return call.Attrs().Param(0) == call.Attrs().Param(1) }
+	return sameOperation(a, b) && (a.Op().IsCommutative() || a.Intrinsic().Commutative() && evenHanded(a) && evenHanded(b))
 }
 
 // obstacles says what the instructions left behind in an arm do.

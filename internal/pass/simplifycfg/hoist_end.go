@@ -51,7 +51,9 @@ func (s *simplifier) hoistTerminator(b *ir.Block, r row) bool {
 					selects[pair] = selectLike(old, pair[0], pair[1]).Named(pair[0].Name() + "." + pair[1].Name())
 					selects[pair].AddFlags(phi.Flags() & ir.FastMath)
 				}
+				// Of the phis that share a select, one may lack a flag.
 				v = selects[pair]
+				v.ClearFlags(ir.FastMath &^ phi.Flags())
 			}
 			phi.AddIncoming(v, b)
 		}
@@ -63,7 +65,7 @@ func (s *simplifier) hoistTerminator(b *ir.Block, r row) bool {
 		end.AppendRecord(record)
 	}
 	for _, v := range r {
-		if v.Op().IsCall() {
+		if v.Op().IsCall() && v != lead {
 			edit.Combine(end, v)
 		} else {
 			edit.MergeLocations(end, v)

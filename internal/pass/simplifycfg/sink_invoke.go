@@ -69,6 +69,12 @@ func (c *edgeClasses) ofInvoke(invoke *ir.Value) int {
 		return class
 	}
 	class = c.extend(class, normal.Value())
+	// A result that lives beyond its own edge would be overwritten by an invoke in a loop below.
+	for use := range invoke.Uses() {
+		if use.Block() != from {
+			return c.extend(class, invoke)
+		}
+	}
 	for phi := range normal.Phis() {
 		v := phi.IncomingFor(from)
 		if v == invoke {
@@ -93,7 +99,9 @@ func (s *simplifier) mergeInvokeRow(r row) {
 	}
 	r.joinOperands(merged, func() ir.Builder { return ir.Before(merged) })
 	for _, invoke := range r {
-		edit.Combine(merged, invoke)
+		if invoke != r[0] { // its weights count once
+			edit.Combine(merged, invoke)
+		}
 		invoke.ReplaceUses(merged)
 	}
 	for _, invoke := range r {

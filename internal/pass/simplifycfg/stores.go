@@ -34,13 +34,18 @@ func (s *simplifier) heldBefore(store, branch *ir.Value) (held *ir.Value, reason
 			return v.Operand(0), ""
 		case analysis.WritesMemory(v):
 			return nil, reason
-		case v.Op() == ir.OpLoad && covers && v.Type() == t:
+		case v.Op() == ir.OpLoad && covers && v.Type() == t && !altersContent(v):
 			if reason = s.storeHazard(store); reason == "" {
 				return v, ""
 			}
 		}
 	}
 	return nil, reason
+}
+
+// altersContent reports whether a load's metadata can make poison of a value that is fine in memory.
+func altersContent(load *ir.Value) bool {
+	return load.Metadata(ir.MDNoUndef) == 0 && load.Metadata(ir.MDRange)|load.Metadata(ir.MDNonNull)|load.Metadata(ir.MDAlign) != 0
 }
 
 // storeHazard says why an address that can be read might not be written, or returns "".

@@ -76,7 +76,7 @@ func (s *simplifier) dropIdleLandingPads(b *ir.Block) bool {
 //	b: landingpad ...; br label %next
 func (s *simplifier) mergeTwinLandingPad(b *ir.Block) bool {
 	pad, next := b.First(), b.Last().Succ(0)
-	if pad.Op() != ir.OpLandingPad || b.Len() != 2 || next.HasPhis() {
+	if pad.Op() != ir.OpLandingPad || b.Len() != 2 || next.HasPhis() || pad.HasUses() {
 		return false
 	}
 	// The search is bounded, since each of many unequal pads starts one.
@@ -86,7 +86,7 @@ func (s *simplifier) mergeTwinLandingPad(b *ir.Block) bool {
 			break
 		}
 		twin := other.First()
-		if other == b || other.Len() != 2 || !other.Last().IsJump() || !twin.SameOperation(pad) || !twin.SameOperands(pad) {
+		if other == b || other.Len() != 2 || !other.Last().IsJump() || !twin.SameOperation(pad) || !twin.SameOperands(pad) || twin.HasUses() {
 			continue
 		}
 		if !s.decide(&ruleTwinPad, pad) {
