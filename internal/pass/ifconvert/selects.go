@@ -98,7 +98,13 @@ func (c *converter) keepBranchless(v *ir.Value) {
 		return
 	}
 	b := ir.Before(v)
-	bits := b.Select(v.Cond(), b.Cast(ir.OpBitCast, v.Operand(1), carrier), b.Cast(ir.OpBitCast, v.Operand(2), carrier))
+	asBits := func(x *ir.Value) *ir.Value {
+		if x.Type().IsVector() {
+			x = b.Freeze(x) // One poison lane would spoil the whole integer.
+		}
+		return b.Cast(ir.OpBitCast, x, carrier)
+	}
+	bits := b.Select(v.Cond(), asBits(v.Operand(1)), asBits(v.Operand(2)))
 	c.markUnpredictable(bits)
 	result := b.Cast(ir.OpBitCast, bits, v.Type())
 	v.ReplaceUses(result)
