@@ -1,6 +1,7 @@
 package typepromotion
 
 import (
+	"github.com/specopt/specopt/internal/intrinsic"
 	"github.com/specopt/specopt/internal/ir"
 	"github.com/specopt/specopt/internal/target"
 )
@@ -160,8 +161,8 @@ func (t *tree) classify(v *ir.Value) (role, string) {
 		if r = source | sink; !v.HasResultAttr(ir.AttrZExt) {
 			return 0, "the call does not return a zero-extended value"
 		}
-		if v.IsMustTail() {
-			return 0, "nothing may come between a musttail call and its return"
+		if v.IsMustTail() || v.Intrinsic() == intrinsic.ExperimentalDeoptimize {
+			return 0, "nothing may come between the call and its return"
 		}
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl:
 		if !v.Has(ir.NUW) && t.fits(typ) && !t.admitWrap(v) {

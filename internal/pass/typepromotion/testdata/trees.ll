@@ -68,3 +68,17 @@ dead:
   %c = icmp ult i8 %wide, 3
   ret i1 %c
 }
+
+declare i8 @llvm.experimental.deoptimize.i8(...)
+
+define i8 @deoptimizes(i8 zeroext %a) {
+  %half = lshr i8 %a, 1
+  %mixed = xor i8 %half, 3
+  %c = icmp ult i8 %mixed, 9
+  br i1 %c, label %leave, label %stay
+leave:
+  %r = call zeroext i8 (...) @llvm.experimental.deoptimize.i8(i8 %mixed) [ "deopt"() ]
+  ret i8 %r
+stay:
+  ret i8 0
+}
