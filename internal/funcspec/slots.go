@@ -91,5 +91,9 @@ func (s *specializer) slotValue(slot *ir.Value, argument *ir.Use) *ir.Value {
 	if store == nil {
 		return nil
 	}
-	return s.usable(s.solver.Func(store.Func()).OperandConstant(store, 0))
+	// An expression may be more than a linker can compute for an initializer.
+	if c := s.solver.Func(store.Func()).OperandConstant(store, 0); c != nil && c.Op() == ir.OpConstInt {
+		return c
+	}
+	return nil
 }

@@ -32,6 +32,8 @@ func (s *Solver) visitCall(n node) {
 
 func (s *Solver) passArguments(f *Func, call *ir.Value, callee *Func) {
 	s.enter(callee, callee.Entry())
+	// An optnone caller keeps its attributes, so the callee must keep to the memory that they name.
+	confined := f.opaque && call.Attrs().Fn().Has(ir.AttrMemory)
 	for i, param := range callee.Args() {
 		if callee.nodes[i].cell == anythingCell {
 			continue
@@ -39,7 +41,7 @@ func (s *Solver) passArguments(f *Func, call *ir.Value, callee *Func) {
 		promise, count := s.promisedForParam(param), fieldCount(param.Type())
 		for k := range count {
 			x := promise
-			if !IsCopied(param) && !call.Attrs().Param(i).Has(ir.AttrByVal) {
+			if !confined && !IsCopied(param) && !call.Attrs().Param(i).Has(ir.AttrByVal) {
 				x = f.operandField(call, i, k).narrowed(promise)
 			}
 			s.raiseField(callee.node(param), k, count, &x, acrossFunctions)

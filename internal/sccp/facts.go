@@ -252,7 +252,8 @@ func (w *factFinder) viewAt(user *ir.Value, i int) view {
 }
 
 func (w *factFinder) claim(subject *ir.Value, p ir.Predicate, other view, before *ir.Value) {
-	if isShared(subject) {
+	// A stack slot equals no constant, and its lifetime markers must go on naming it.
+	if isShared(subject) && subject.Op() != ir.OpAlloca {
 		latest := &w.latest[subject.ID()]
 		w.claims = append(w.claims, claim{fact: fact{subject: view{value: subject}, other: other, predicate: p, before: before}, earlier: *latest})
 		*latest = int32(len(w.claims) - 1)

@@ -177,7 +177,7 @@ func (f *Func) Constant(v *ir.Value) *ir.Value {
 // OperandConstant returns the constant that an operand is at its user, or nil.
 func (f *Func) OperandConstant(user *ir.Value, i int) *ir.Value {
 	switch v, fact := user.Operand(i), f.factAt(user, i); {
-	case v.IsConstant():
+	case v.IsConstant() && canTravel(v):
 		return v
 	case fact != 0:
 		return f.solver.replacement(f.nodes[fact].cell, v.Type())

@@ -2,6 +2,7 @@ package sccp
 
 import (
 	"github.com/specopt/specopt/internal/apint"
+	"github.com/specopt/specopt/internal/fold"
 	"github.com/specopt/specopt/internal/ir"
 )
 
@@ -41,18 +42,30 @@ func ofConstant(c *ir.Value) Value {
 		return Value{level: ranged, bounds: apint.Single(c.Bits())}
 	case c.IsUndefOrPoison():
 		return Value{level: undef}
-	case !c.IsConstant() || dependsOnThread(c):
+	case !c.IsConstant() || !canTravel(c):
 		return anythingValue
 	}
 	return Value{level: constant, constant: c}
 }
 
-// dependsOnThread reports whether c is an address that each thread sees differently.
-func dependsOnThread(c *ir.Value) bool {
-	for c.Op() == ir.OpConstExpr {
-		c = c.Operand(0)
+// canTravel reports whether the constant c may be written in any function and means the
+// same there. Each thread has its own address for a thread-local variable, and the linker
+// may drop a local symbol with its comdat.
+func canTravel(c *ir.Value) bool {
+	const maxNested = 256 // parts may be shared, so a short constant can have any number
+	var room [8]*ir.Value
+	for waiting, nested := append(room[:0], c), 0; len(waiting) > 0; nested++ {
+		c, waiting = waiting[len(waiting)-1], waiting[:len(waiting)-1]
+		if g := c.AsGlobal(); nested > maxNested || g != nil && (g.TLS != ir.NotThreadLocal || g.Comdat != nil && g.Linkage.IsLocal()) {
+			return false
+		}
+		for _, part := range c.Operands() {
+			if part.IsGlobal() || part.NumOperands() > 0 {
+				waiting = append(waiting, part)
+			}
+		}
 	}
-	return c.IsGlobal() && c.AsGlobal().TLS != ir.NotThreadLocal
+	return true
 }
 
 // ofFolded takes the answer of package fold.
@@ -148,12 +161,18 @@ func (x *Value) intWidth() int {
 	return 0
 }
 
+// hasHoles reports whether x is an aggregate of which some part may be poison.
+func (x *Value) hasHoles() bool {
+	return x.level == constant && x.constant.Op() == ir.OpAggregate && !fold.IsDefined(x.constant)
+}
+
 // join raises x to cover y, and reports whether it rose. A range that grows
 // more than limit times becomes anything, so that loops settle quickly.
 func (x *Value) join(y *Value, limit int) bool {
 	switch {
 	case y.level == unknown || x.level == anything:
 		return false
+	case x.level == undef && y.hasHoles(), y.level == undef && x.hasHoles(): // undef must not turn into poison
 	case x.level == unknown, x.level == undef && (y.level == constant || y.level == ranged):
 		wasUndef := x.level == undef
 		*x = *y

@@ -43,6 +43,11 @@ func ForModule(m *ir.Module, workers int) *Solver {
 	var scan mentionScan
 	for g := range m.Globals() {
 		scan.hidden(g.Init)
+		for kind, h := range g.Value().Attachments() {
+			if kind == ir.MDAssociated || kind == ir.MDImplicitRef { // these are references for the linker
+				scan.hidden(m.MDValue(m.Elements(h)[0]))
+			}
+		}
 		if f := g.Value().AsFunction(); f != nil {
 			scan.hidden(f.Personality, f.Prefix, f.Prologue)
 		} else if mayFollow(g) {

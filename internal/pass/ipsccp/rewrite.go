@@ -73,7 +73,9 @@ func (r *rewriter) replace(v *ir.Value) bool {
 	if c == nil {
 		return false
 	}
-	removable := analysis.Removable(v)
+	// An allocation may go if nobody wants its result, but not because that is known: it may never return.
+	allocates := v.Op().IsCall() && v.HasFnAttr(ir.AttrAllocKind) && analysis.HasSideEffects(v)
+	removable := analysis.Removable(v) && !allocates
 	if !removable && (!v.HasUses() || mustKeepResult(v)) || !r.log.Apply(&replaceValue, v) {
 		return false
 	}
