@@ -139,7 +139,8 @@ func impliesPoison(a, b *ir.Value, depth int) bool {
 	if NotPoison(a) || poisons(a, b, 0) {
 		return true
 	}
-	if depth == poisonDepth || !a.IsInstr() || a.Op() == ir.OpPhi || CanCreatePoison(a) {
+	// In a vector the lanes must match, and a may have taken its poison from another lane.
+	if depth == poisonDepth || !a.IsInstr() || a.Op() == ir.OpPhi || b.Type().IsVector() || CanCreatePoison(a) {
 		return false
 	}
 	// The poison came in through an operand, so each must lead to b.

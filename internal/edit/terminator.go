@@ -84,15 +84,16 @@ func soleCase(sw *ir.Value) *ir.Block {
 // ChangeToJump replaces a branch, switch or indirectbr by a jump to dest, or by
 // unreachable if dest is not among its successors. A condition that dies goes too.
 func ChangeToJump(term *ir.Value, dest *ir.Block) {
-	b, kept := term.Block(), false
+	b, kept, mayEndLoop := term.Block(), false, false
 	for succ := range b.Succs() {
 		kept = kept || succ == dest
+		mayEndLoop = mayEndLoop || succ != dest && succ.NumSuccs() > 0
 	}
 	leaveSuccessors(b, dest)
 	if kept {
 		jump := ir.Before(term).Jump(dest)
-		// A switch on a constant has most likely lost the case that closed the loop.
-		if term.Op() != ir.OpSwitch || !term.Cond().IsConstant() {
+		// The promises of a loop that has lost its back edge would pass to the loop around it.
+		if !mayEndLoop {
 			jump.SetMetadata(ir.MDLoop, term.Metadata(ir.MDLoop))
 		}
 		jump.SetMetadata(ir.MDAnnotation, term.Metadata(ir.MDAnnotation))

@@ -137,6 +137,50 @@ empty:
   br label %loop
 }
 
+; Only the inner loop, which goes, must make progress.
+define void @outer_loop_may_spin(i1 %c) {
+entry:
+  br label %outer
+outer:
+  call void @f()
+  br label %inner
+inner:
+  call void @g()
+  br i1 false, label %inner, label %outer, !llvm.loop !1
+}
+
+; Here the edge that goes closes no loop.
+define void @loop_keeps_its_promise() {
+entry:
+  br label %loop
+loop:
+  call void @f()
+  br i1 true, label %loop, label %done, !llvm.loop !1
+done:
+  ret void
+}
+
+; A lane of %swapped may be poison where that of the condition is not, so the copy keeps its select.
+define void @poison_in_another_lane(i1 %c, i1 %d, <2 x i8> %x, ptr %p) {
+entry:
+  %swapped = shufflevector <2 x i8> %x, <2 x i8> %x, <2 x i32> <i32 1, i32 0>
+  %zero = icmp eq <2 x i8> %x, zeroinitializer
+  br i1 %c, label %arm, label %test
+arm:
+  call void @f()
+  br label %test
+test:
+  %go = phi i1 [ true, %arm ], [ %d, %entry ]
+  %v = select <2 x i1> %zero, <2 x i8> undef, <2 x i8> %swapped
+  store <2 x i8> %v, ptr %p
+  br i1 %go, label %more, label %done
+more:
+  call void @g()
+  br label %done
+done:
+  ret void
+}
+
 declare i32 @next(i32)
 declare void @f()
 declare void @g()
@@ -145,3 +189,4 @@ declare ptr @get()
 declare i32 @personality(...)
 
 !0 = !{i32 0, i32 9}
+!1 = distinct !{!1, !{!"llvm.loop.mustprogress"}}
