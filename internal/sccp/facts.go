@@ -149,6 +149,8 @@ func (w *factFinder) scan(b *ir.Block) {
 		}
 		if v.Op() == ir.OpCall && v.Intrinsic() == intrinsic.Assume {
 			w.claimCondition(v.Operand(0), true, v.Next())
+		} else if v.Op() == ir.OpFreeze {
+			w.f.freezes = append(w.f.freezes, v)
 		}
 	}
 	exit, held := b.Last(), len(w.claims)

@@ -21,6 +21,7 @@ type Func struct {
 	watches []watch
 
 	returns      []*ir.Value
+	freezes      []*ir.Value
 	result       shared
 	tracksResult bool // no other code can stand behind its name
 	tracksArgs   bool // all its callers are in sight
@@ -207,6 +208,9 @@ func (f *Func) ResultConstant() *ir.Value {
 	}
 	return f.solver.replacement(f.result.cell, f.Type().Result())
 }
+
+// Freezes returns the reachable freeze instructions, each after those that dominate it.
+func (f *Func) Freezes() []*ir.Value { return f.freezes }
 
 // Runs reports whether anything can call f.
 func (f *Func) Runs() bool { return f.Executable(f.Entry()) }

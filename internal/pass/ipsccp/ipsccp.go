@@ -56,7 +56,10 @@ type functionPass struct {
 func (p *functionPass) Run(c *pass.Context) {
 	f := p.solver.Start(c.Func)
 	p.solver.Solve()
-	p.rewriter.rewrite(f, c.Log)
+	p.rewriter.start(f, c.Log)
+	p.rewriter.replaceFreezes()
+	p.rewriter.replaceConstants()
+	p.rewriter.useRanges()
 	if attrs := withResultFacts(f, f.Attrs); attrs != f.Attrs && c.Log.Apply(&addAttributes, f.Value()) {
 		f.SetAttrsAtCommit(attrs)
 	}
@@ -78,16 +81,24 @@ func (p modulePass) Run(c *pass.ModuleContext) {
 	for _, fn := range m.Functions() {
 		if f := solver.Func(fn); f != nil && !f.HasAttr(ir.AttrOptNone) {
 			functions = append(functions, f)
-			replaceParameters(c, f)
 		}
 	}
 	rewriters := make([]rewriter, max(c.Workers, 1))
-	parallel.For(c.Workers, len(functions), func(worker, i int) {
-		f, r := functions[i], &rewriters[worker]
-		f.Borrow(&r.arena)
-		r.rewrite(f, c.Log(f.Function))
-		f.Borrow(nil)
-	})
+	everywhere := func(step func(*rewriter)) {
+		parallel.For(c.Workers, len(functions), func(worker, i int) {
+			f, r := functions[i], &rewriters[worker]
+			f.Borrow(&r.arena)
+			r.start(f, c.Log(f.Function))
+			step(r)
+			f.Borrow(nil)
+		})
+	}
+	everywhere((*rewriter).replaceFreezes)
+	for _, f := range functions {
+		replaceParameters(c, f)
+	}
+	everywhere((*rewriter).replaceConstants)
+	everywhere((*rewriter).useRanges)
 	removeUncalled(c, cloned)
 	for _, f := range functions {
 		if !f.IsErased() {

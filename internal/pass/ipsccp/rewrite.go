@@ -20,15 +20,36 @@ type rewriter struct {
 	pruner
 }
 
-func (r *rewriter) rewrite(f *sccp.Func, log *remark.Log) {
-	r.f, r.m, r.log = f, f.Module(), log
-	for b := range f.Blocks() {
-		if f.Executable(b) {
+func (r *rewriter) start(f *sccp.Func, log *remark.Log) { r.f, r.m, r.log = f, f.Module(), log }
+
+// A bisection may stop after any rewrite, and the solver's choice of a value for undef or
+// poison holds only once the code has it. So each of these three steps is done everywhere
+// before the next begins: replaceFreezes, replaceConstants, useRanges.
+
+// replaceFreezes comes first since all users of a freeze must see one value.
+func (r *rewriter) replaceFreezes() {
+	for _, v := range r.f.Freezes() {
+		if r.f.Executable(v.Block()) {
+			r.replace(v)
+		}
+	}
+}
+
+func (r *rewriter) replaceConstants() { r.eachInstr(r.replace) }
+
+func (r *rewriter) eachInstr(do func(*ir.Value)) {
+	for b := range r.f.Blocks() {
+		if r.f.Executable(b) {
 			for v := range b.Instrs() {
-				r.rewriteInstr(v)
+				do(v)
 			}
 		}
 	}
+}
+
+// useRanges does all other rewrites.
+func (r *rewriter) useRanges() {
+	r.eachInstr(r.rewriteInstr)
 	// The users of a mask were to see its range, which may be tighter than its operand's.
 	for _, mask := range r.idleMasks {
 		edit.Replace(mask, mask.Operand(0))
@@ -38,9 +59,6 @@ func (r *rewriter) rewrite(f *sccp.Func, log *remark.Log) {
 }
 
 func (r *rewriter) rewriteInstr(v *ir.Value) {
-	if v.Type() != ir.Void && r.replace(v) {
-		return
-	}
 	if r.f.SeesFacts(v) {
 		for i, operand := range v.Operands() {
 			if !operand.IsLocal() {
@@ -67,22 +85,24 @@ func (r *rewriter) rewriteInstr(v *ir.Value) {
 
 // replace gives the users of v its constant, if it has one. It is the one place
 // that deletes an instruction for having a known result, which it does only if
-// that has no effect. It reports whether it did.
-func (r *rewriter) replace(v *ir.Value) bool {
+// that has no effect.
+func (r *rewriter) replace(v *ir.Value) {
+	if v.Type() == ir.Void {
+		return
+	}
 	c := r.f.Constant(v)
 	if c == nil {
-		return false
+		return
 	}
 	// An allocation may go if nobody wants its result, but not because that is known: it may never return.
 	allocates := v.Op().IsCall() && v.HasFnAttr(ir.AttrAllocKind) && analysis.HasSideEffects(v)
 	removable := analysis.Removable(v) && !allocates
 	if !removable && (!v.HasUses() || mustKeepResult(v)) || !r.log.Apply(&replaceValue, v) {
-		return false
+		return
 	}
 	if v.ReplaceUses(c); removable {
 		v.Erase()
 	}
-	return removable
 }
 
 // mustKeepResult reports whether the result of v itself has to reach its user.
