@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/specopt/specopt/internal/ir"
 	"github.com/specopt/specopt/internal/irfile"
+	"github.com/specopt/specopt/internal/parallel"
 	"github.com/specopt/specopt/internal/pipeline"
 )
 
@@ -88,11 +90,11 @@ func (j *job) prepare(files []string) (err error) {
 	j.options.Warn, j.options.Output = warn, os.Stderr
 	j.read.Workers, j.read.NoVerify, j.read.Warn = j.options.Workers, j.options.NoVerify, warn
 	j.read.Features = strings.Join(j.features, ",")
-	j.name, j.input, err = readInput(files)
+	j.name, j.input, err = readInput(files, j.options.Workers)
 	return err
 }
 
-func readInput(files []string) (name string, data []byte, err error) {
+func readInput(files []string, workers int) (name string, data []byte, err error) {
 	name, file := "<stdin>", os.Stdin
 	if len(files) == 1 && files[0] != "-" {
 		name = files[0]
@@ -109,16 +111,23 @@ func readInput(files []string) (name string, data []byte, err error) {
 		return "", nil, fmt.Errorf("%s: %w", name, irfile.ErrTooLarge)
 	}
 	prepareHeap(info.Size())
-	if info.Mode().IsRegular() && info.Size() > 0 {
-		data = make([]byte, info.Size())
-		n, err := io.ReadFull(file, data)
-		if err == io.ErrUnexpectedEOF {
-			err = nil
-		}
-		return name, data[:n], err
+	if info.Mode().IsRegular() && info.Size() > 0 && file != os.Stdin {
+		data, err = readInParts(file, int(info.Size()), workers)
+		return name, data, err
 	}
 	data, err = irfile.ReadAll(file)
 	return name, data, err
+}
+
+func readInParts(file *os.File, size, workers int) ([]byte, error) {
+	const part = 2 << 20
+	data, errs := make([]byte, size), make([]error, (size+part-1)/part)
+	parallel.For(workers, len(errs), func(_, i int) {
+		if _, errs[i] = file.ReadAt(data[i*part:min((i+1)*part, size)], int64(i*part)); errs[i] == io.EOF {
+			errs[i] = fmt.Errorf("%s became shorter while it was read", file.Name())
+		}
+	})
+	return data, cmp.Or(errs...)
 }
 
 // load returns a fresh module from the input. Only the first call warns.
