@@ -97,6 +97,23 @@ func (p *printer) variable(g *ir.Global) {
 }
 
 func (p *printer) function(f *ir.Function) {
+	p.locals.number(f)
+	p.functionPart(f, f.Entry(), nil)
+}
+
+// functionPart prints the blocks from first up to end, and with them the start
+// or the end of the function if they are there. The locals are numbered.
+func (p *printer) functionPart(f *ir.Function, first, end *ir.Block) {
+	if first == f.Entry() {
+		p.functionHead(f)
+	}
+	for b := first; b != end; b = b.Next() {
+		p.block(b)
+	}
+	p.strIf(first != nil && end == nil, "}\n")
+}
+
+func (p *printer) functionHead(f *ir.Function) {
 	if all := f.Attrs.Fn().All(); p.numbers != nil && len(all) > 0 && all[0].Kind != ir.AttrString {
 		p.str("; Function Attrs:")
 		p.keywordAttributes(f.Attrs.Fn())
@@ -110,15 +127,10 @@ func (p *printer) function(f *ir.Function) {
 		p.char('\n')
 		return
 	}
-	p.locals.number(f)
 	p.str("define")
 	p.signature(f)
 	p.attachments(f.Value(), " ")
 	p.str(" {")
-	for b := f.Entry(); b != nil; b = b.Next() {
-		p.block(b)
-	}
-	p.str("}\n")
 }
 
 func (p *printer) signature(f *ir.Function) {

@@ -40,12 +40,14 @@ func TestPrintsWhatOptPrints(t *testing.T) {
 		fmt.Fprintf(&floats, "@d%d = global double %d.0e%d\n", i, r.IntN(int(math.Pow10(1+i%7))), r.IntN(60)-30)
 		fmt.Fprintf(&floats, "@f%d = global float 0x%016X\n", i, math.Float64bits(float64(float32(r.IntN(1000))/64)))
 	}
+	large := "define i32 @large(i32 %0) {\n" + strings.Repeat("add i32 %0, 1\nunreachable\n", 2500) + "}\n"
 	compile := func(file string, flags ...string) string {
 		bitcode := irtest.Tool(t, "", "clang-22", append(flags, "--target=x86_64-linux-gnu", "-c", "-emit-llvm", "-o", "-", file)...)
 		return irtest.Tool(t, bitcode, "opt-22", "-S") // which leaves nothing to upgrade
 	}
 	for name, source := range map[string]string{
 		"corners": irtest.ReadFile(t, "testdata/corners.ll"),
+		"large":   "declare void @before()\n" + large + "declare void @after()",
 		"floats":  floats.String(),
 		"c":       compile("../../examples/decode.c", "-O2", "-g"),
 		"c++":     compile("testdata/classes.cpp", "-O1", "-g", "-fno-discard-value-names"),

@@ -29,6 +29,10 @@ func Write(w io.Writer, m *ir.Module, workers int) error {
 		}
 	}
 	for _, run := range runs {
+		if run[0].NumValueIDs() > valuesPerPart {
+			parts = appendLargeFunction(parts, run[0])
+			continue
+		}
 		parts = append(parts, func(p *printer) {
 			for _, f := range run {
 				p.char('\n')
@@ -54,16 +58,45 @@ func Write(w io.Writer, m *ir.Module, workers int) error {
 	return out.err
 }
 
-// functionRuns splits functions into runs that are worth a job each.
+const valuesPerPart = 1500
+
+// functionRuns splits functions into runs that are worth a job each. A large one is a run by itself.
 func functionRuns(functions []*ir.Function) (runs [][]*ir.Function) {
-	const valuesPerRun, perFunction = 1500, 8
+	const perFunction = 8
 	first, size := 0, 0
 	for i, f := range functions {
-		if size += f.NumValueIDs() + perFunction; size >= valuesPerRun || i == len(functions)-1 {
+		size += f.NumValueIDs() + perFunction
+		if i == len(functions)-1 || size+functions[i+1].NumValueIDs() > valuesPerPart {
 			runs, first, size = append(runs, functions[first:i+1]), i+1, 0
 		}
 	}
 	return runs
+}
+
+// appendLargeFunction makes several parts of one function. As one part it would
+// hold up the output, and all that the other workers print meanwhile would pile up.
+func appendLargeFunction(parts []func(*printer), f *ir.Function) []func(*printer) {
+	numbered := sync.OnceValue(func() (l locals) {
+		l.number(f)
+		return l
+	})
+	for next := f.Entry(); ; {
+		first := next
+		for size := 0; next != nil && size < valuesPerPart; next = next.Next() {
+			size += next.Len()
+		}
+		end := next
+		parts = append(parts, func(p *printer) {
+			own := p.locals
+			p.locals = numbered()
+			p.strIf(first == f.Entry(), "\n")
+			p.functionPart(f, first, end)
+			p.locals = own
+		})
+		if end == nil {
+			return parts
+		}
+	}
 }
 
 // orderedWriter writes numbered parts in order as they come in, and reuses their buffers.
