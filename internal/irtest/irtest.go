@@ -70,8 +70,8 @@ func Run(t testing.TB, source, args string) (string, []remark.Decision) {
 
 func arguments(t testing.TB, args string) (passes pipeline.Pipeline, policy *cost.Policy) {
 	t.Helper()
-	policy, err := cost.NewPolicy("default")
-	for _, arg := range strings.Fields(args) {
+	for _, arg := range strings.Fields("-policy=default " + args) {
+		var err error
 		switch name, value, _ := strings.Cut(strings.TrimPrefix(arg, "-"), "="); name {
 		case "passes":
 			passes, err = pipeline.Parse(value)

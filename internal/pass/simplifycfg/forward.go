@@ -236,9 +236,11 @@ func (s *simplifier) loopHints(b *ir.Block) ir.MD {
 	return 0
 }
 
-// stacksLoops reports whether bypassing b would leave one terminator as the latch of two loops with hints.
+// stacksLoops reports whether bypassing b could make the latch of a loop with
+// hints the latch of another loop too. That one would take on the hints, and
+// mustprogress lets an endless loop be deleted.
 func (s *simplifier) stacksLoops(b *ir.Block) bool {
-	if s.loopHints(b) != 0 {
+	if s.loopHints(b) != 0 || s.mayBeLatch(b) {
 		for pred := range b.Preds() {
 			if s.loopHints(pred) != 0 {
 				return true
@@ -246,6 +248,14 @@ func (s *simplifier) stacksLoops(b *ir.Block) bool {
 		}
 	}
 	return false
+}
+
+// mayBeLatch reports whether the jump that ends b may close a loop. It does not
+// if it was the way into the loop when the sweeps began: no rewrite moves a
+// block into a loop that it leads to.
+func (s *simplifier) mayBeLatch(b *ir.Block) bool {
+	header := b.Last().Succ(0)
+	return s.isLoopHeader(header) && s.entrances[b] != header
 }
 
 // handOverLoop gives the hints of a latch to the predecessors that take its place.

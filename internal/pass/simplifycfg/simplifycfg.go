@@ -31,7 +31,7 @@ var Info = pass.Info{
 	Params:  paramNames(),
 	Function: func(params []string) (pass.Function, error) {
 		opts, err := parseOptions(params)
-		return &simplifier{params: opts, seed: maphash.MakeSeed()}, err
+		return &simplifier{params: opts, entrances: map[*ir.Block]*ir.Block{}, seed: maphash.MakeSeed()}, err
 	},
 }
 
@@ -44,6 +44,7 @@ type simplifier struct {
 
 	headers    blockSet // of loops, as they were when the sweeps began
 	headerList []*ir.Block
+	entrances  map[*ir.Block]*ir.Block // the header that a block jumped to then, if not by a back edge
 	reached    blockSet
 	paired     []pairing
 	seed       maphash.Seed
@@ -87,11 +88,22 @@ func (s *simplifier) sweep() bool {
 func (s *simplifier) findLoopHeaders() {
 	former := s.headerList
 	s.headers.reset()
+	if len(s.entrances) > 0 {
+		s.entrances = map[*ir.Block]*ir.Block{}
+	}
 	if s.Func.Entry().Next() != nil {
-		for _, e := range analysis.BackEdges(s.Func) {
-			if s.headers.add(e.To) {
-				s.headerList = append(s.headerList, e.To)
+		backEdges := analysis.BackEdges(s.Func)
+		for _, e := range backEdges {
+			if !s.headers.add(e.To) {
+				continue
 			}
+			s.headerList = append(s.headerList, e.To)
+			for pred := range e.To.Preds() {
+				s.entrances[pred] = e.To
+			}
+		}
+		for _, e := range backEdges {
+			delete(s.entrances, e.From)
 		}
 	}
 	// A block that heads a loop no more has lost its protection.

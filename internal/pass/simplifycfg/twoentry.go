@@ -251,9 +251,7 @@ func isLogicChain(phi, cond *ir.Value) bool {
 		isPlainConstant := func(c *ir.Value) bool { return c.IsConstant() && c.Op() != ir.OpConstExpr }
 		return v.Op().IsBinary() || v.Op() == ir.OpSelect && (isPlainConstant(v.Operand(1)) || isPlainConstant(v.Operand(2)))
 	}
-	isNot := func(v *ir.Value) bool {
-		return v.Op() == ir.OpXor && (v.Operand(1).IsAllOnes() || v.Operand(0).IsAllOnes())
-	}
+	isNot := func(v *ir.Value) bool { return analysis.Negated(v) != nil }
 	x, y := phi.Operand(0), phi.Operand(1)
 	if !isNot(x) {
 		x, y = y, x
