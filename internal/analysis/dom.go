@@ -81,6 +81,16 @@ func (t *DomTree) Reachable(b *ir.Block) bool { return t.node(b).block != nil }
 // Depth returns how many other blocks dominate the reachable block b.
 func (t *DomTree) Depth(b *ir.Block) int { return int(t.node(b).depth) }
 
+// Parent returns the immediate dominator of b, or nil for the entry.
+func (t *DomTree) Parent(b *ir.Block) *ir.Block { return t.nodes[t.node(b).idom].block }
+
+// Span returns the places [enter, leave) that the reachable block b and those
+// that it dominates have in a preorder of the tree.
+func (t *DomTree) Span(b *ir.Block) (enter, leave int32) {
+	n := t.node(b)
+	return n.enter, n.enter + n.size
+}
+
 // Children yields the blocks whose immediate dominator is b.
 func (t *DomTree) Children(b *ir.Block) iter.Seq[*ir.Block] {
 	return func(yield func(*ir.Block) bool) {

@@ -39,7 +39,7 @@ func (t *Trace) Of(v *ir.Value) Int {
 // read constant arrays, with the rules for poison.
 // Undef, and memory that was never written, count as poison.
 func Eval(f *ir.Function, args ...Int) *Trace {
-	const maxBlocks = 1000
+	maxBlocks := 1000 + f.NumBlockIDs()
 	t := &Trace{values: make([]Int, f.NumValueIDs())}
 	copy(t.values, args)
 	var from *ir.Block

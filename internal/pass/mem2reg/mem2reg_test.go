@@ -3,6 +3,8 @@ package mem2reg_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,6 +63,25 @@ func TestRandomProgramsKeepTheirResults(t *testing.T) {
 			want, got := irtest.Eval(f, x), irtest.Eval(after.Function(f.Name()), x)
 			if want.TimedOut || want.Result.Poison || !got.Result.Refines(want.Result) {
 				t.Fatalf("@%s(%v) gave %v, and now gives %v", f.Name(), x, want.Result, got.Result)
+			}
+		}
+	}
+}
+
+// A slot that lives through many blocks gets its phis in other ways. They must be the same.
+func TestLongLiveRangesGetTheSamePhis(t *testing.T) {
+	phis := regexp.MustCompile(`(?m)^b\d+:|^done:|%\S+ = phi`)
+	for name, template := range map[string]string{
+		"chain":        "br label %d0\n<<d$i: br label %d$j>> d$n:",
+		"nested loops": "br label %d0\n<<d$i: br label %d$j>> d$n: br label %z$n\n<<z$s: br i1 false, label %d$r, label %z$r>> z0:",
+	} {
+		r, detour := rand.New(rand.NewPCG(2, 2)), irtest.Expand(template, 1000)
+		for range 30 {
+			source := randomProgram(r, "f")
+			short, _ := irtest.Run(t, source, "-passes=mem2reg")
+			long, _ := irtest.Run(t, strings.Replace(source, "br label %b0", detour+"br label %b0", 1), "-passes=mem2reg")
+			if want, got := phis.FindAllString(short, -1), phis.FindAllString(long, -1); !slices.Equal(got, want) {
+				t.Fatalf("after a %s: got %v, want %v, in\n%s", name, got, want, source)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package mem2reg
 import (
 	"cmp"
 	"container/heap"
+	"math"
 	"slices"
 
 	"github.com/specopt/specopt/internal/analysis"
@@ -13,7 +14,8 @@ import (
 // dominance frontier of its stores at whose start it is live. The search is
 // Sreedhar and Gao's ("A Linear Time Algorithm for Placing phi-Nodes", 1995),
 // but follows only edges on which the slot is live. So a slot costs time in
-// proportion to its live range, and not to the function.
+// proportion to its live range, and not to the function. Slots with a long live
+// range are left to sparse.go.
 type placer struct {
 	tree   *analysis.DomTree
 	blocks []blockState // by block ID
@@ -21,6 +23,7 @@ type placer struct {
 	work   []*ir.Block
 	roots  deepestFirst
 	joins  []*ir.Block
+	sparse
 }
 
 type blockState struct {
@@ -31,10 +34,11 @@ type blockState struct {
 	liveIn   bool
 	searched bool
 	hasPhi   bool
+	merges   bool // it is in the iterated frontier, live or not
 }
 
 func (p *placer) reset(f *ir.Function, tree *analysis.DomTree) {
-	p.tree, p.turn = tree, 0
+	p.tree, p.turn, p.sparse.frontiers, p.sparse.tried = tree, 0, nil, false
 	p.blocks = append(p.blocks[:0], make([]blockState, f.NumBlockIDs())...)
 	var position int32
 	for b := range f.Blocks() {
@@ -51,10 +55,31 @@ func (p *placer) state(b *ir.Block) *blockState {
 	return s
 }
 
+// longRange is how many edges a slot is followed over, for each of its accesses,
+// before it pays to look only at the joins.
+const longRange = 32
+
 // joinsFor returns, in layout order, where the slot with these loads and stores needs a phi.
 func (p *placer) joinsFor(accesses []*ir.Value) []*ir.Block {
+	p.begin(accesses)
+	switch {
+	case p.markLive(longRange * len(accesses)):
+		p.searchLive()
+	case p.findFrontiers():
+		p.begin(accesses)
+		p.searchSparse()
+	default:
+		p.markLive(math.MaxInt)
+		p.searchLive()
+	}
+	slices.SortFunc(p.joins, func(a, b *ir.Block) int { return cmp.Compare(p.state(a).position, p.state(b).position) })
+	return p.joins
+}
+
+// begin makes roots of the blocks that store to a slot, and work of those that load it first.
+func (p *placer) begin(accesses []*ir.Value) {
 	p.turn++
-	p.joins = p.joins[:0]
+	p.joins, p.roots, p.work = p.joins[:0], p.roots[:0], p.work[:0]
 	for _, v := range accesses {
 		s := p.state(v.Block())
 		if s.first == nil || v.ComesBefore(s.first) {
@@ -66,29 +91,31 @@ func (p *placer) joinsFor(accesses []*ir.Value) []*ir.Block {
 		}
 	}
 	for _, v := range accesses {
-		if v.Op() == ir.OpLoad && p.state(v.Block()).first == v {
-			p.markLive(v.Block())
+		if s := p.state(v.Block()); v.Op() == ir.OpLoad && s.first == v && p.tree.Reachable(v.Block()) {
+			s.liveIn, p.work = true, append(p.work, v.Block())
 		}
 	}
+}
+
+// markLive follows the slot from the work back to the stores. It returns false,
+// and may be called again, if that takes more than so many edges.
+func (p *placer) markLive(edges int) bool {
+	for len(p.work) > 0 && edges > 0 {
+		for pred := range p.pop().Preds() {
+			edges--
+			if s := p.state(pred); !s.liveIn && !s.stores {
+				s.liveIn, p.work = true, append(p.work, pred)
+			}
+		}
+	}
+	return len(p.work) == 0
+}
+
+func (p *placer) searchLive() {
 	for len(p.roots) > 0 {
 		deepest := p.roots[0]
 		heap.Pop(&p.roots)
 		p.searchFrom(deepest)
-	}
-	slices.SortFunc(p.joins, func(a, b *ir.Block) int { return cmp.Compare(p.state(a).position, p.state(b).position) })
-	return p.joins
-}
-
-// markLive notes that the slot is live at the start of b, and so back to the stores.
-func (p *placer) markLive(b *ir.Block) {
-	p.state(b).liveIn = true
-	for p.work = append(p.work, b); len(p.work) > 0; {
-		for pred := range p.pop().Preds() {
-			if s := p.state(pred); !s.liveIn && !s.stores {
-				s.liveIn = true
-				p.work = append(p.work, pred)
-			}
-		}
 	}
 }
 
