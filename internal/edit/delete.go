@@ -40,7 +40,7 @@ func DeleteBlocks(blocks ...*ir.Block) {
 	var thinned []*ir.Block
 	for _, b := range blocks {
 		for succ, n := range joins(b) {
-			removeEntries(succ, b, n)
+			RemoveEntries(succ, b, n)
 			thinned = append(thinned, succ)
 		}
 		// With all edges gone first, no block is in use when it is erased.

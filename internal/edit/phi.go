@@ -10,7 +10,7 @@ import (
 // The caller removes the edge itself. Unless keepPhis, a phi that is left with a
 // single value is replaced by it.
 func RemovePredecessor(b, pred *ir.Block, keepPhis bool) {
-	removeEntries(b, pred, 1)
+	RemoveEntries(b, pred, 1)
 	if !keepPhis {
 		FoldSinglePhis(b)
 	}
@@ -58,18 +58,21 @@ func singleValue(phi *ir.Value) *ir.Value {
 }
 
 // fewEdges is how many parallel edges are better looked up one by one than found by a sweep of a phi.
-const fewEdges = 4
+const fewEdges = 64
 
 // joins yields, once each, the successors of b that have phis, with the number of edges to them.
-func joins(b *ir.Block) iter.Seq2[*ir.Block, int] {
+func joins(b *ir.Block) iter.Seq2[*ir.Block, int] { return withPhis(b.Succs()) }
+
+// withPhis yields, once each, those of the blocks that have phis, with how often they are listed.
+func withPhis(blocks iter.Seq[*ir.Block]) iter.Seq2[*ir.Block, int] {
 	return func(yield func(*ir.Block, int) bool) {
 		edges := map[*ir.Block]int{}
-		for succ := range b.Succs() {
+		for succ := range blocks {
 			if succ.HasPhis() {
 				edges[succ]++
 			}
 		}
-		for succ := range b.Succs() {
+		for succ := range blocks {
 			if n := edges[succ]; n > 0 {
 				if edges[succ] = 0; !yield(succ, n) {
 					return
@@ -79,8 +82,8 @@ func joins(b *ir.Block) iter.Seq2[*ir.Block, int] {
 	}
 }
 
-// removeEntries takes from each phi of b the entries for n edges from pred.
-func removeEntries(b, pred *ir.Block, n int) {
+// RemoveEntries takes from each phi of b the entries for n edges from pred.
+func RemoveEntries(b, pred *ir.Block, n int) {
 	for phi := range b.Phis() {
 		for left, i := n, phi.NumOperands()-1; left > 0; i = min(i, phi.NumOperands()) - 1 {
 			if n <= fewEdges {
@@ -101,7 +104,7 @@ func leaveSuccessors(b, keep *ir.Block) {
 			n--
 		}
 		if n > 0 {
-			removeEntries(succ, b, n)
+			RemoveEntries(succ, b, n)
 			FoldSinglePhis(succ)
 		}
 	}

@@ -3,7 +3,6 @@ package edit
 import (
 	"slices"
 
-	"github.com/specopt/specopt/internal/intrinsic"
 	"github.com/specopt/specopt/internal/ir"
 )
 
@@ -59,38 +58,45 @@ func SplitPredecessors(b *ir.Block, preds []*ir.Block, suffix string) *ir.Block 
 	return middle
 }
 
-// CanMergeIntoPredecessor reports whether b and its only predecessor always run one after the other.
-func CanMergeIntoPredecessor(b *ir.Block) bool {
-	pred := b.UniquePred()
-	if pred == nil || pred == b || b.AddressTaken() {
-		return false
+// SplitEdgesInto sees to it that each predecessor of b leads nowhere else, and by one edge.
+// All edges from one block that has several go through one new block. CanSplitEdge must
+// hold for them. The time is linear in the size of the phis, however many edges there are.
+func SplitEdgesInto(b *ir.Block) {
+	middles := map[*ir.Block]*ir.Block{}
+	// The new jumps join the use list at its front, which the loop has left behind.
+	for edge := range b.Value().Uses() {
+		term := edge.User()
+		if term.NumSuccs() < 2 {
+			continue
+		}
+		from := term.Block()
+		if middles[from] == nil {
+			middles[from] = edgeBlock(from, b)
+		}
+		edge.Set(middles[from].Value())
 	}
-	op := pred.Last().Op()
-	return (op == ir.OpBr || op == ir.OpSwitch || op == ir.OpIndirectBr) && pred.UniqueSucc() == b && !hasLoopToken(b)
-}
-
-// hasLoopToken reports whether b calls llvm.experimental.convergence.loop, which
-// no other convergent call in its block may precede.
-func hasLoopToken(b *ir.Block) bool {
-	for v := range b.Instrs() {
-		if v.Intrinsic() == intrinsic.ExperimentalConvergenceLoop {
-			return true
+	if len(middles) == 0 {
+		return
+	}
+	entered := map[*ir.Block]*ir.Value{} // the last phi that has an entry for a new block
+	for phi := range b.Phis() {
+		for i := 0; i < phi.NumOperands(); i++ {
+			switch middle := middles[phi.IncomingBlock(i)]; {
+			case middle == nil:
+			case entered[middle] == phi:
+				phi.RemoveIncoming(i)
+				i--
+			default:
+				phi.SetIncomingBlock(i, middle)
+				entered[middle] = phi
+			}
 		}
 	}
-	return false
 }
 
-// MergeIntoPredecessor appends b to its predecessor, which it returns, and
-// erases b. CanMergeIntoPredecessor must hold.
-func MergeIntoPredecessor(b *ir.Block) *ir.Block {
-	pred := b.UniquePred()
-	FoldSinglePhis(b)
-	pred.Last().Erase()
-	pred.Splice(nil, b.First(), nil)
-	movePhiEntries(b, pred)
-	if pred.Name() == "" {
-		pred.Value().TakeName(b.Value())
-	}
-	b.Erase()
-	return pred
+// edgeBlock returns a new block that follows from in the layout and jumps to another.
+func edgeBlock(from, to *ir.Block) *ir.Block {
+	middle := from.Func().AddBlock(from.Name()+"."+to.Name()+"_crit_edge", from.Next())
+	ir.AtEnd(middle).Jump(to).SetLoc(from.Last().Loc())
+	return middle
 }

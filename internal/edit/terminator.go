@@ -100,56 +100,21 @@ func ChangeToJump(term *ir.Value, dest *ir.Block) {
 	} else {
 		ir.Before(term).Unreachable()
 	}
-	cond := term.Operand(0)
-	eraseTerminator(term)
-	DeleteIfDead(cond)
+	EraseWithCondition(term)
 }
 
-// eraseTerminator erases a terminator whose replacement stands just above it.
-func eraseTerminator(term *ir.Value) {
+// EraseReplaced erases a terminator whose replacement stands just above it.
+func EraseReplaced(term *ir.Value) {
 	term.Prev().TakeRecords(term)
 	term.Erase()
 }
 
-func dropDefaultCases(sw *ir.Value) bool {
-	m, before := sw.Func().Module(), sw.NumCases()
-	var weights []uint64
-	for i := 0; i < sw.NumCases(); {
-		if sw.CaseDest(i) != sw.DefaultDest() {
-			i++
-			continue
-		}
-		if sw.NumCases() == before {
-			weights = m.BranchWeights(nil, sw)
-		}
-		if last := len(weights) - 1; last > i {
-			weights[0] += weights[i+1]
-			weights[i+1] = weights[last]
-			weights = weights[:last]
-		}
-		sw.RemoveCase(i)
-	}
-	if sw.NumCases() == before {
-		return false
-	}
-	if weights != nil {
-		m.SetBranchWeights(sw, weights, m.HasExpectedWeights(sw))
-	}
-	removeEntries(sw.DefaultDest(), sw.Block(), before-sw.NumCases())
-	FoldSinglePhis(sw.DefaultDest())
-	return true
-}
-
-func switchToBranch(sw *ir.Value) {
-	at := ir.Before(sw)
-	branch := at.CondBr(at.Compare(ir.EQ, sw.Cond(), sw.CaseValue(0)).Named("cond"), sw.CaseDest(0), sw.DefaultDest())
-	if w := at.Module().BranchWeights(nil, sw); len(w) == 2 {
-		at.Module().SetBranchWeights(branch, []uint64{w[1], w[0]}, false)
-	}
-	for _, kind := range [...]ir.MDKind{ir.MDMakeImplicit, ir.MDLoop, ir.MDUnpredictable} {
-		branch.SetMetadata(kind, sw.Metadata(kind))
-	}
-	eraseTerminator(sw)
+// EraseWithCondition is EraseReplaced for a branch, switch or indirectbr whose
+// condition should go too, if nothing else uses it.
+func EraseWithCondition(term *ir.Value) {
+	cond := term.Operand(0)
+	EraseReplaced(term)
+	DeleteIfDead(cond)
 }
 
 // ChangeToUnreachable replaces an instruction, and all below it in its block, by unreachable.

@@ -51,6 +51,6 @@ func RemoveUnwindEdge(b *ir.Block) *ir.Value {
 	plain := ir.Before(term).Instr(term.Op(), term.Type(), append(operands[:1], operands[2:]...)...)
 	plain.TakeName(term)
 	term.ReplaceUses(plain)
-	eraseTerminator(term)
+	EraseReplaced(term)
 	return plain
 }

@@ -2,31 +2,9 @@ package simplifycfg
 
 import (
 	"github.com/specopt/specopt/internal/analysis"
-	"github.com/specopt/specopt/internal/edit"
 	"github.com/specopt/specopt/internal/fold"
 	"github.com/specopt/specopt/internal/ir"
 )
-
-// eraseTerminator erases a terminator, and its condition if that dies with it.
-// Its replacement stands just above it, or is appended afterwards.
-func (s *simplifier) eraseTerminator(t *ir.Value) {
-	var cond *ir.Value
-	if t.IsCondBr() || t.Op() == ir.OpSwitch || t.Op() == ir.OpIndirectBr {
-		cond = t.Operand(0)
-	}
-	eraseReplaced(t)
-	if cond != nil {
-		edit.DeleteIfDead(cond)
-	}
-}
-
-// eraseReplaced is eraseTerminator without the care for the condition.
-func eraseReplaced(t *ir.Value) {
-	if above := t.Prev(); above != nil && above.Op().IsTerminator() {
-		above.TakeRecords(t)
-	}
-	t.Erase()
-}
 
 // not returns the negation of x, as a constant if it can.
 func (s *simplifier) not(at ir.Builder, x *ir.Value) *ir.Value {

@@ -41,7 +41,7 @@ func (s *simplifier) mergeExits(op ir.Op) {
 		}
 		edit.MergeLocations(exit, t)
 		ir.Before(t).Jump(common)
-		eraseReplaced(t)
+		edit.EraseReplaced(t)
 	}
 }
 

@@ -75,6 +75,7 @@ var rewrites = [...]rewrite{
 	{onSwitch, always, (*simplifier).hoistCommonCode, again},
 	{onSwitch, always, (*simplifier).mergeDuplicateArms, again},
 	{onSwitch, always, (*simplifier).unclampSwitch, again},
+	{onSwitch, always, (*simplifier).dropDoomedCases, again},
 
 	// Exits.
 	{onResume, always, (*simplifier).dropIdleLandingPads, done},

@@ -42,12 +42,13 @@ type simplifier struct {
 	opts   options // in force for this function
 	agenda agenda
 
-	headers    blockSet // of loops, as they were when the sweeps began
-	headerList []*ir.Block
-	entrances  map[*ir.Block]*ir.Block // the header that a block jumped to then, if not by a back edge
-	reached    blockSet
-	paired     []pairing
-	seed       maphash.Seed
+	headers     blockSet // of loops, as they were when the sweeps began
+	headerList  []*ir.Block
+	entrances   map[*ir.Block]*ir.Block // the header that a block jumped to then, if not by a back edge
+	reached     blockSet
+	mixedChains valueSet // long ones, whose terms have no common subject
+	paired      []pairing
+	seed        maphash.Seed
 	scratch
 }
 
@@ -58,6 +59,7 @@ func (s *simplifier) Run(c *pass.Context) {
 	s.agenda.open(c.Func)
 	defer s.agenda.close()
 	s.headerList = s.headerList[:0]
+	s.mixedChains.reset()
 
 	s.prune()
 	s.mergeExits(ir.OpRet)

@@ -60,8 +60,10 @@ func (s *simplifier) sinkCommonCode(b *ir.Block) bool {
 		}
 		b = edit.SplitPredecessors(b, arms, ".sink.split")
 	}
+	top := b.InsertionPoint()
 	for _, r := range t.rows {
-		r.sink(b)
+		r.sink(top)
+		top = r[0]
 	}
 	return true
 }
@@ -214,16 +216,17 @@ func leadsToEnd(b *ir.Block) bool {
 	return false
 }
 
-// sink makes one instruction of the row, which ends its blocks, at the top of join.
-func (r row) sink(join *ir.Block) {
-	lead := r[0]
+// sink makes one instruction of the row, which ends its blocks, above the first
+// of the join's. A search for that would pass the phis of all rows before.
+func (r row) sink(top *ir.Value) {
+	lead, join := r[0], top.Block()
 	for _, v := range r {
 		// Records that stay behind cannot name the value any more.
 		edit.SalvageDebug(v)
 		v.ReplaceDebugUses(join.Func().Module().Poison(v.Type()))
 	}
 	r.joinOperands(lead, func() ir.Builder { return ir.Before(join.First()) })
-	lead.InsertBefore(join.InsertionPoint())
+	lead.InsertBefore(top)
 	for _, phi := range slices.Collect(lead.Users()) {
 		if phi.Op() == ir.OpPhi && phi.Block() == join {
 			edit.Replace(phi, lead)

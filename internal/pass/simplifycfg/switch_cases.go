@@ -85,7 +85,7 @@ func (s *simplifier) removeDeadCases(b *ir.Block) bool {
 		if !s.decide(&deadCases, sw) {
 			return false
 		}
-		s.removeCases(sw, dead)
+		edit.RemoveCases(sw, dead)
 		return true
 	}
 	free := d.bits.Mask().Not().OnesCount()
@@ -212,7 +212,7 @@ func (s *simplifier) unclampSwitch(b *ir.Block) bool {
 			dead = append(dead, i)
 		}
 	}
-	s.removeCases(sw, dead)
+	edit.RemoveCases(sw, dead)
 	return true
 }
 

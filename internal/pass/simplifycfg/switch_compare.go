@@ -31,7 +31,8 @@ type choice struct {
 }
 
 // dispatchLimit bounds successors times predecessors of a switch that takes
-// part, as merging copies its cases into each predecessor.
+// part, as merging copies its cases into each predecessor. It also bounds the
+// cases that those predecessors have together.
 const dispatchLimit = 128
 
 // dispatchedOn returns the value that t compares with constants, or nil.
@@ -156,7 +157,7 @@ func (s *simplifier) decideByPredecessor(b *ir.Block) bool {
 			if !s.decide(&decideComparison, t) {
 				return false
 			}
-			s.removeCases(t, dead)
+			edit.RemoveCases(t, dead)
 			return true
 		}
 	}
@@ -183,11 +184,20 @@ func (s *simplifier) mergeIntoComparisons(b *ir.Block) bool {
 	if x == nil {
 		return false
 	}
-	changed := false
-	for _, p := range slices.Backward(s.distinctPreds(b)) {
-		if p != b && s.dispatchedOn(p.Last()) == x && s.mergeComparison(p, b, x) {
-			changed = true
+	testers := slices.DeleteFunc(s.distinctPreds(b), func(p *ir.Block) bool { return p == b || s.dispatchedOn(p.Last()) != x })
+	// In a row of ifs on one value, each test would be copied into all before it.
+	cases := 0
+	for _, p := range testers {
+		if p.Last().Op() == ir.OpSwitch {
+			cases += p.Last().NumCases()
 		}
+	}
+	if cases > dispatchLimit {
+		return s.refuse(&mergeComparisons, t, nil, "the switches that would each get a copy have too many cases already")
+	}
+	changed := false
+	for _, p := range slices.Backward(testers) {
+		changed = s.mergeComparison(p, b, x) || changed
 	}
 	return changed
 }

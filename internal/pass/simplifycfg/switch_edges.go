@@ -46,7 +46,7 @@ func (s *simplifier) supersede(old *ir.Value, mode phiMode) {
 			edges.settle(from, end.Succ(i), mode)
 		}
 	}
-	s.eraseTerminator(old)
+	edit.EraseWithCondition(old)
 }
 
 // settle gives the phis of to as many entries more, or fewer, for from as c
@@ -61,54 +61,10 @@ func (c *edgeCounts) settle(from, to *ir.Block, mode phiMode) {
 		edit.AddPredecessor(to, from, from)
 	}
 	if n < 0 {
-		for phi := range to.Phis() {
-			removeEntries(phi, from, -n)
-		}
+		edit.RemoveEntries(to, from, -n)
 		if mode == foldPhis {
 			edit.FoldSinglePhis(to)
 		}
-	}
-}
-
-func removeEntries(phi *ir.Value, from *ir.Block, n int) {
-	if n <= manyEdges {
-		for range n {
-			phi.RemoveIncoming(phi.IncomingIndex(from))
-		}
-		return
-	}
-	for i := phi.NumOperands() - 1; n > 0; i-- {
-		if phi.IncomingBlock(i) == from {
-			phi.RemoveIncoming(i)
-			n--
-		}
-	}
-}
-
-// removeCases removes the cases with the given indices, in that order. Each
-// leaves its place to the case that is last at the time.
-func (s *simplifier) removeCases(sw *ir.Value, indices []int) {
-	weights := s.edgeWeights(sw)
-	place, holder := make([]int, sw.NumCases()), make([]int, sw.NumCases())
-	for i := range place {
-		place[i], holder[i] = i, i
-	}
-	s.edges.reset()
-	dests := make([]*ir.Block, len(indices))
-	for k, index := range indices {
-		i, last := place[index], sw.NumCases()-1
-		dests[k] = sw.CaseDest(i)
-		s.edges.change(dests[k], -1)
-		sw.RemoveCase(i)
-		holder[i], place[holder[last]] = holder[last], i
-		if weights != nil {
-			weights[i+1] = weights[last+1]
-			weights = weights[:last+1]
-		}
-	}
-	s.setEdgeWeights(sw, weights...)
-	for _, dest := range dests {
-		s.edges.settle(sw.Block(), dest, foldPhis)
 	}
 }
 

@@ -275,7 +275,7 @@ func flatten(f fork, join *ir.Block) {
 		edit.Replace(phi, sel)
 	}
 	ir.Before(f.branch).Jump(join)
-	eraseReplaced(f.branch)
+	edit.EraseReplaced(f.branch)
 }
 
 // hoistArm moves all of an arm but its jump before a branch. Its debug records

@@ -75,7 +75,7 @@ func (s *simplifier) cutBranch(t *ir.Value, b *ir.Block) {
 	}
 	at.Intrinsic(intrinsic.Assume, ir.Void, holds)
 	at.Jump(t.Succ(1 - side))
-	eraseReplaced(t)
+	edit.EraseReplaced(t)
 }
 
 // causesUB reports whether the program is sure to be undefined once phi has the given value.

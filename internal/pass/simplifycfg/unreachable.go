@@ -35,7 +35,7 @@ func (s *simplifier) retreatFromUnreachable(b *ir.Block) bool {
 		case t.Op() == ir.OpBr:
 			s.cutBranch(t, b)
 		case t.Op() == ir.OpSwitch:
-			s.dropCasesTo(t, b)
+			edit.RemoveCases(t, edit.CasesTo(t, func(dest *ir.Block) bool { return dest == b }))
 		case t.Op() == ir.OpInvoke:
 			if call := edit.InvokeToCall(t); !call.HasFnAttr(ir.AttrNoUnwind) {
 				fn := s.Module.AddAttrs(call.Attrs().Fn(), ir.Attr{Kind: ir.AttrNoUnwind})
@@ -85,30 +85,24 @@ func canDropEdge(t *ir.Value, b *ir.Block) bool {
 		return t.UnwindDest() == b
 	case ir.OpSwitch:
 		// A switch needs its default, and folds the cases that share it by itself.
-		return t.DefaultDest() != b
+		return t.DefaultDest() != b && t.NumSuccs() <= manyEdges
 	}
 	return false
 }
 
-// dropCasesTo removes the cases that lead to b, which has no phis.
-func (s *simplifier) dropCasesTo(sw *ir.Value, b *ir.Block) {
-	weights := s.Module.BranchWeights(nil, sw)
-	for i := 0; i < sw.NumCases(); {
-		if sw.CaseDest(i) != b {
-			i++
-			continue
-		}
-		if last := len(weights) - 1; last > i {
-			weights[i+1] = weights[last]
-			weights = weights[:last]
-		}
-		sw.RemoveCase(i)
+// dropDoomedCases lets a wide switch drop all its cases into unreachable at once.
+// If each of those blocks did that, each would go over the whole switch.
+func (s *simplifier) dropDoomedCases(b *ir.Block) bool {
+	sw := b.Last()
+	if sw.NumSuccs() <= manyEdges {
+		return false
 	}
-	if len(weights) > 1 && slices.Max(weights) > 0 {
-		s.Module.SetBranchWeights(sw, weights, s.Module.HasExpectedWeights(sw))
-	} else {
-		sw.SetMetadata(ir.MDProf, 0)
+	doomed := edit.CasesTo(sw, func(dest *ir.Block) bool { return dest.First().Op() == ir.OpUnreachable })
+	if len(doomed) == 0 || !s.decide(&ruleDoomed, sw.CaseDest(doomed[0]).Last()) {
+		return false
 	}
+	edit.RemoveCases(sw, doomed)
+	return true
 }
 
 // dropHandler takes a handler from a catchswitch, which goes with its last one.

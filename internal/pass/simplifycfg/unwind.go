@@ -62,7 +62,7 @@ func (s *simplifier) dropIdleLandingPads(b *ir.Block) bool {
 		unwindPast(pad, nil)
 		jump := pad.Last()
 		ir.Before(jump).Unreachable()
-		eraseReplaced(jump)
+		edit.EraseReplaced(jump)
 	}
 	if !b.HasPreds() {
 		b.Erase()
@@ -117,7 +117,7 @@ func (s *simplifier) mergeCleanups(b *ir.Block) bool {
 	}
 	edit.Replace(next.First(), pad)
 	ir.Before(ret).Jump(next)
-	eraseReplaced(ret)
+	edit.EraseReplaced(ret)
 	return true
 }
 

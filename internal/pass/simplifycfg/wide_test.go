@@ -1,7 +1,6 @@
 package simplifycfg_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -13,15 +12,7 @@ import (
 // edges or instructions. Each must keep its results, and shrink as a small one would.
 func TestWideShapes(t *testing.T) {
 	const n = 200
-	// times repeats a line n times, with $i for its number, $j for the next,
-	// $r for n-1-i and $s for n-i.
-	times := func(line string) string {
-		var out strings.Builder
-		for i := range n {
-			strings.NewReplacer("$i", fmt.Sprint(i), "$j", fmt.Sprint(i+1), "$r", fmt.Sprint(n-1-i), "$s", fmt.Sprint(n-i)).WriteString(&out, line+"\n")
-		}
-		return out.String()
-	}
+	times := func(line string) string { return irtest.Expand("<<"+line+">>", n) }
 	// The division cannot be speculated, so each of these tests stays a branch.
 	const test = "b$i: %q$i = udiv i16 %x, %y\n%c$i = icmp eq i16 %q$i, $i\n"
 	for name, shape := range map[string]struct {
@@ -49,6 +40,16 @@ func TestWideShapes(t *testing.T) {
 				"yes: %z = udiv i16 %x, %y\nret i16 %z\nno: %w = urem i16 %x, %y\nret i16 %w",
 			2*n + 3,
 		},
+		"cases that end in unreachable": {
+			"%k = or i16 %x, 1024\nswitch i16 %k, label %no [ i16 1025, label %yes\n" + times("i16 -1$i, label %a$i") + "]\n" + times("a$i: unreachable") +
+				"yes: %z = udiv i16 %x, %y\nret i16 %z\nno: ret i16 0",
+			3,
+		},
+		"cases that lead to the default": {
+			"entry: br label %b\nb: switch i16 %x, label %join [ i16 0, label %yes\n" + times("i16 $j, label %join") + "]\n" +
+				"yes: %z = udiv i16 %x, %y\nbr label %join\njoin: %r = phi i16 [ 7, %b ], [ %z, %yes ]" + times(", [ 7, %b ]") + "ret i16 %r",
+			3,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			source := "define i16 @f(i16 %x, i16 %y) {\n" + shape.body + "\n}"
@@ -69,5 +70,43 @@ func TestWideShapes(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Each test in a row of ifs on one value could become a case of every switch before it.
+func TestIfsOnOneValueGetFewCases(t *testing.T) {
+	const n = 300
+	result, _ := irtest.Run(t, irtest.Expand(`define void @f(i32 %x, ptr %p) {
+		<<b$i: %c$i = icmp eq i32 %x, $i
+		br i1 %c$i, label %a$i, label %b$j
+		a$i: store volatile i32 $i, ptr %p
+		br label %b$j>> b$n: ret void }`, n), "-passes=simplifycfg")
+	if edges := strings.Count(result, "label %"); edges > 12*n {
+		t.Errorf("%d ifs have become %d edges", n, edges)
+	}
+}
+
+// Threading these moves a growing bundle of edges down the function, until the work is spent.
+func TestWorkLimit(t *testing.T) {
+	const n = 1500
+	source := irtest.Expand(`define i16 @f(i1 %c) {
+		%p = alloca i16
+		store i16 0, ptr %p
+		br label %b0
+		<<b$i: br i1 %c, label %a$i, label %b$j
+		a$i: %v$i = load volatile i16, ptr %p
+		%w$i = add i16 %v$i, 1
+		store i16 %w$i, ptr %p
+		br label %b$j>> b$n: %r = load i16, ptr %p
+		ret i16 %r }`, n)
+	result, decisions := irtest.Run(t, source, "-passes=simplifycfg")
+	if last := decisions[len(decisions)-1]; last.Rule.Name != "work-limit" {
+		t.Errorf("the last decision is %s", last.Message())
+	}
+	for c := range uint64(2) {
+		got := irtest.Eval(irtest.Parse(t, result).Function("f"), irtest.Int{Int: apint.New(1, c)})
+		if got.Undefined || got.TimedOut || !got.Result.Refines(irtest.Int{Int: apint.New(16, c*n)}) {
+			t.Errorf("f(%d) gives %v", c, got.Result)
+		}
 	}
 }

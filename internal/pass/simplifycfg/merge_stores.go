@@ -11,56 +11,6 @@ import (
 
 var ruleMergeStores = remark.Rule{Name: "merge-stores", Done: "merged two conditional stores", Kept: "kept two conditional stores apart"}
 
-// heldBefore returns the value that the address of a store holds at a branch, if
-// writing that value back can neither fault nor race. Otherwise it says why not.
-func (s *simplifier) heldBefore(store, branch *ir.Value) (held *ir.Value, reason string) {
-	switch {
-	case !store.IsPlainAccess():
-		return nil, analysis.Ordered.String()
-	case !s.Policy.SimplifyCFG.SpeculateStores.On():
-		return nil, "-simplifycfg-hoist-cond-stores is off"
-	}
-	address, t := store.Address(), store.Operand(0).Type()
-	reason = "no access just above the branch shows that the store cannot fault"
-	const lookBack = 8
-	for v, seen := branch.Prev(), 0; v != nil && seen < lookBack; v = v.Prev() {
-		if v.Intrinsic() == intrinsic.Pseudoprobe {
-			continue
-		}
-		seen++
-		covers := v.Address() == address && v.IsPlainAccess() && v.Align() >= store.Align()
-		switch {
-		case v.Op() == ir.OpStore && covers && v.Operand(0).Type() == t:
-			return v.Operand(0), ""
-		case analysis.WritesMemory(v):
-			return nil, reason
-		case v.Op() == ir.OpLoad && covers && v.Type() == t && !altersContent(v):
-			if reason = s.storeHazard(store); reason == "" {
-				return v, ""
-			}
-		}
-	}
-	return nil, reason
-}
-
-// altersContent reports whether a load's metadata can make poison of a value that is fine in memory.
-func altersContent(load *ir.Value) bool {
-	return load.Metadata(ir.MDNoUndef) == 0 && load.Metadata(ir.MDRange)|load.Metadata(ir.MDNonNull)|load.Metadata(ir.MDAlign) != 0
-}
-
-// storeHazard says why an address that can be read might not be written, or returns "".
-func (s *simplifier) storeHazard(store *ir.Value) string {
-	object := analysis.UnderlyingObject(store.Address())
-	writable, onlyKnownBytes := analysis.Writable(object)
-	switch {
-	case !writable || onlyKnownBytes && !analysis.CanAccess(s.Func, store.Address(), store.Operand(0).Type(), ir.AlignOf(1), nil):
-		return "the memory is not known to be writable and private"
-	case analysis.Captured(object):
-		return "another thread may see the memory, so a new store could race"
-	}
-	return ""
-}
-
 // guardedStore is a fork with one store in its arms.
 type guardedStore struct {
 	fork
@@ -199,7 +149,7 @@ func (s *simplifier) storeAtJoin(first, second *guardedStore, join *ir.Block) {
 	arm := s.Func.AddBlock("", rest)
 	jump := join.Last()
 	branch := ir.Before(jump).CondBr(either, arm, rest)
-	eraseReplaced(jump)
+	edit.EraseReplaced(jump)
 	a, knownA := s.oddsOf(first.branch)
 	b, knownB := s.oddsOf(second.branch)
 	if knownA && knownB {

@@ -1,0 +1,54 @@
+package simplifycfg
+
+import (
+	"github.com/specopt/specopt/internal/edit"
+	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/remark"
+)
+
+var comparisonToCase = remark.Rule{Name: "comparison-to-case", Done: "left this comparison to the switch above it", Kept: "kept this comparison"}
+
+// foldComparisonIntoSwitch handles a block that only tests the value of the
+// switch above it, perhaps to select by. The switch knows the answer, or gets a case.
+//
+//	  switch i8 %x, label %b [ 1, %join ]         switch i8 %x, label %b [ 1, %join  9, %edge ]
+//	b:                                        =>  ...
+//	  %c = icmp eq i8 %x, 9                     join:
+//	  br label %join                              phi i1 [ false, %b ], [ true, %edge ] ...
+func (s *simplifier) foldComparisonIntoSwitch(b *ir.Block) bool {
+	cmp, jump := b.First(), b.Last()
+	if b.Len() > 3 || cmp.Op() != ir.OpICmp || !cmp.Predicate().IsEquality() || cmp.Operand(1).Op() != ir.OpConstInt || !cmp.HasOneUse() {
+		return false
+	}
+	result, pred := jump.Prev(), b.SinglePred()
+	if result != cmp && (result.Op() != ir.OpSelect || result.Cond() != cmp || !result.HasOneUse()) ||
+		pred == nil || pred.Last().Op() != ir.OpSwitch || pred.Last().Cond() != cmp.Operand(0) {
+		return false
+	}
+	outcome := func(equal bool) *ir.Value {
+		switch holds := equal == (cmp.Predicate() == ir.EQ); {
+		case result == cmp:
+			return s.Module.Bool(holds)
+		case holds:
+			return result.Operand(1)
+		}
+		return result.Operand(2)
+	}
+	sw, value := pred.Last(), cmp.Operand(1)
+	dest := sw.Succ(destFor(sw, value))
+	undecided := dest == b && sw.DefaultDest() == b
+	join, phi := jump.Succ(0), result.FirstUse().User()
+	if undecided && (phi != join.First() || phi.Op() != ir.OpPhi || phi.Next().Op() == ir.OpPhi || result.FirstUse().Block() != b) ||
+		!s.decide(&comparisonToCase, cmp) {
+		return false
+	}
+	if undecided {
+		edge := s.Func.AddBlock("switch.edge", b)
+		s.addCase(sw, value, edge, func(whole uint64) (taken, left uint64) { return (whole + 1) / 2, (whole + 1) / 2 })
+		ir.AtEnd(edge).Jump(join).SetLoc(sw.Loc())
+		phi.AddIncoming(outcome(true), edge)
+	}
+	result.ReplaceUses(outcome(dest == b && !undecided))
+	edit.DeleteIfDead(result)
+	return true
+}
