@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"math"
-
 	"github.com/specopt/specopt/internal/ir"
 )
 
@@ -29,11 +27,10 @@ type derefQuery struct {
 
 func (q derefQuery) holds(p *ir.Value, offset int64, depth int) bool {
 	m := q.f.Module()
-	// A step that leaves the object may give poison even if a later one comes back.
-	base, more := stripOffsets(m.Layout(), p, 0, math.MaxInt32)
-	if more < 0 || offset+more < 0 || depth > maxDepth {
+	if depth > maxDepth {
 		return false
 	}
+	base, more := stripForward(m.Layout(), p)
 	offset += more
 	if extent := q.extent(base); extent >= q.size && uint64(offset) <= extent-q.size && extent > 0 {
 		return (uint64(offset)|max(statedAlign(m, base), 1))%q.align == 0
@@ -47,6 +44,27 @@ func (q derefQuery) holds(p *ir.Value, offset int64, depth int) bool {
 		return q.holds(base.Operand(0), offset, depth+1)
 	}
 	return false
+}
+
+// stripForward is StripOffsets for steps forward. One that leaves the object may
+// give poison, even if it wraps around into it or a later one comes back.
+func stripForward(l *ir.Layout, p *ir.Value) (base *ir.Value, offset int64) {
+	for range maxPointerSteps {
+		switch op := p.Operator(); {
+		case !p.Type().IsPointer():
+			return p, offset
+		case op == ir.OpGEP:
+			step, forward, _ := walkIndices(l, p)
+			if !forward {
+				return p, offset
+			}
+			offset += step
+		case op != ir.OpBitCast:
+			return p, offset
+		}
+		p = p.Operand(0)
+	}
+	return p, offset
 }
 
 // extent returns how many bytes can be read from p on.
@@ -74,7 +92,7 @@ func (q derefQuery) extent(p *ir.Value) uint64 {
 	if orNull := promised(m, p, ir.AttrDereferenceableOrNull, ir.MDDereferenceableOrNull); orNull > size && statedNonNull(p) {
 		size = orNull
 	}
-	if size > 0 && p.IsInstr() && !q.keepsPromises(p) {
+	if size > 0 && p.IsInstr() && (!q.keepsPromises(p) || q.mayBeFreed(p)) {
 		return 0
 	}
 	return size
@@ -97,6 +115,27 @@ func (q derefQuery) keepsPromises(p *ir.Value) bool {
 		return false
 	}
 	return p.Op().IsCall() && !p.HasFnAttr(ir.AttrSpeculatable)
+}
+
+// mayBeFreed reports whether p is newly allocated memory that may be gone at the
+// place in question. What an allocator says of its result holds only until then.
+func (q derefQuery) mayBeFreed(p *ir.Value) bool {
+	if !p.Op().IsCall() || !p.HasResultAttr(ir.AttrNoAlias) {
+		return false
+	}
+	if q.at == nil || q.at.Block() != p.Block() {
+		return true
+	}
+	for v, n := q.at.Prev(), 0; v != nil && n < maxScan; v, n = v.Prev(), n+1 {
+		if v == p {
+			return false
+		}
+		// An atomic access may tell another thread to free it.
+		if WritesMemory(v) && !(v.Op() == ir.OpStore && v.IsPlainAccess()) {
+			break
+		}
+	}
+	return true
 }
 
 // statedNonNull reports whether an attribute or metadata says that p is not null.

@@ -22,6 +22,8 @@ const (
 	DividesByZero
 	DivisionOverflows
 	NotSpeculatable
+	FittedToItsCalls
+	TiedToThread
 	DemandsOfArguments
 	Convergent
 	NoDuplicate
@@ -41,6 +43,8 @@ func (h Hazard) String() string {
 		DividesByZero:      "the divisor may be zero",
 		DivisionOverflows:  "the division may overflow",
 		NotSpeculatable:    "the callee is not marked speculatable",
+		FittedToItsCalls:   "the callee is internal, and may have been fitted to the arguments that it gets",
+		TiedToThread:       "the coroutine may go on in another thread",
 		DemandsOfArguments: "the callee's own attributes can make the call undefined",
 		Convergent:         "the call is convergent",
 		NoDuplicate:        "the call is noduplicate",
@@ -115,6 +119,11 @@ func callHazard(call *ir.Value) Hazard {
 		return Convergent
 	case callee == nil || !callee.HasAttr(ir.AttrSpeculatable):
 		return NotSpeculatable
+	case callee.Linkage.IsLocal():
+		// Constant propagation deletes the paths that no call takes, and leaves the attribute.
+		return FittedToItsCalls
+	case callee.Intrinsic() == intrinsic.ThreadlocalAddress && call.Func().HasAttr(ir.AttrPresplitCoroutine):
+		return TiedToThread
 	case call.IsMustTail() || len(call.Bundles()) > 0:
 		return Pinned
 	case WritesMemory(call):

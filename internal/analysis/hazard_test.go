@@ -20,6 +20,9 @@ declare i32 @lanes() convergent speculatable nounwind willreturn memory(none)
 declare i32 @once() noduplicate speculatable nounwind willreturn memory(none)
 declare i32 @spins() nounwind memory(none)
 declare ptr @obtain(i64) allockind("alloc")
+@tls = thread_local global i32 0
+declare ptr @llvm.threadlocal.address.p0(ptr) speculatable nounwind willreturn memory(none)
+define internal i32 @own(i32 %x) speculatable nounwind willreturn memory(none) { ret i32 %x }
 declare ptr @find(ptr) speculatable nounwind willreturn memory(none)
 define void @f(i1 %c, i1 noundef %sure, i32 %x, ptr %p, ptr align 8 dereferenceable(16) %d) `+attrs+` {
   br i1 %c, label %arm, label %done
@@ -52,9 +55,13 @@ func TestSpeculationHazard(t *testing.T) {
 		"%r = call i32 @picky(i32 %x)":                          analysis.DemandsOfArguments,
 		"%r = call i32 @picky(i32 1)":                           analysis.Safe,
 		"%r = call i32 @lanes()":                                analysis.Convergent,
+		"%r = call i32 @own(i32 %x)":                            analysis.FittedToItsCalls,
+		"%r = call ptr @llvm.threadlocal.address.p0(ptr @tls)":  analysis.Safe,
 
 		// These addresses are poison, or lose their promise, once they are hoisted.
 		"%a = getelementptr inbounds i8, ptr %d, i64 64 %b = getelementptr inbounds i8, ptr %a, i64 -64 %r = load i8, ptr %b": analysis.MayFault,
+		"%a = getelementptr inbounds [17179869184 x i8], ptr %d, i64 1073741824 %r = load i8, ptr %a":                         analysis.MayFault,
+		"%a = getelementptr inbounds i8, ptr %d, i128 18446744073709551616 %r = load i8, ptr %a":                              analysis.MayFault,
 		"%a = call dereferenceable(1) ptr @find(ptr %p) %r = load i8, ptr %a":                                                 analysis.MayFault,
 		"%a = load ptr, ptr %d, !dereferenceable !{i64 1} %r = load i8, ptr %a":                                               analysis.MayFault,
 		"%u = icmp eq i32 %x, 0 %a = select i1 %u, ptr %d, ptr @g %r = load i8, ptr %a":                                       analysis.MayFault,
@@ -66,6 +73,37 @@ func TestSpeculationHazard(t *testing.T) {
 	}
 	if got := analysis.SpeculationHazard(inArm(t, "sanitize_thread", "%r = load i8, ptr %d")); got != analysis.UnderSanitizer {
 		t.Errorf("under a sanitizer: %v", got)
+	}
+	if got := analysis.SpeculationHazard(inArm(t, "presplitcoroutine", "%r = call ptr @llvm.threadlocal.address.p0(ptr @tls)")); got != analysis.TiedToThread {
+		t.Errorf("in a coroutine: %v", got)
+	}
+}
+
+func TestOffsetsThatWrapInANarrowIndex(t *testing.T) {
+	for index, want := range map[string]analysis.Hazard{"1": analysis.Safe, "1073741825": analysis.MayFault} {
+		load := parse(t, `target datalayout = "p:32:32"
+define void @f(ptr dereferenceable(16) %d) {
+  %a = getelementptr inbounds i32, ptr %d, i32 `+index+`
+  %r = load i8, ptr %a
+  ret void
+}`).Local("r")
+		if got := analysis.SpeculationHazard(load); got != want {
+			t.Errorf("index %s: %v, but want: %v", index, got, want)
+		}
+	}
+}
+
+func TestNewMemoryMayBeFreed(t *testing.T) {
+	for between, want := range map[string]analysis.Hazard{
+		"store i8 0, ptr %a":                           analysis.Safe,
+		"call i32 @opaque(ptr %a)":                     analysis.MayFault,
+		"store atomic ptr %a, ptr %p release, align 8": analysis.MayFault,
+		"br label %next next:":                         analysis.MayFault,
+	} {
+		load := inArm(t, "", "%a = call noalias dereferenceable(8) ptr @obtain(i64 8) "+between+" %r = load i8, ptr %a")
+		if got := analysis.SpeculationHazardAt(load, load); got != want {
+			t.Errorf("after %s: %v, but want: %v", between, got, want)
+		}
 	}
 }
 

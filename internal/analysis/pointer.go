@@ -36,17 +36,12 @@ func IsZeroGEP(gep *ir.Value) bool {
 
 // StripOffsets returns p as a base in the same address space and a constant offset in bytes.
 func StripOffsets(l *ir.Layout, p *ir.Value) (base *ir.Value, offset int64) {
-	return stripOffsets(l, p, math.MinInt64, math.MaxInt64)
-}
-
-// stripOffsets stops at a getelementptr with an index that is not between the bounds.
-func stripOffsets(l *ir.Layout, p *ir.Value, least, most int64) (base *ir.Value, offset int64) {
 	for range maxPointerSteps {
 		switch op := p.Operator(); {
 		case !p.Type().IsPointer():
 			return p, offset
 		case op == ir.OpGEP:
-			step, ok := constantOffset(l, p, least, most)
+			step, ok := ConstantOffset(l, p)
 			if !ok {
 				return p, offset
 			}
@@ -63,34 +58,38 @@ func stripOffsets(l *ir.Layout, p *ir.Value, least, most int64) (base *ir.Value,
 
 // ConstantOffset returns what a getelementptr adds to its base, modulo 2^64, if that is a constant.
 func ConstantOffset(l *ir.Layout, gep *ir.Value) (offset int64, ok bool) {
-	return constantOffset(l, gep, math.MinInt64, math.MaxInt64)
+	offset, _, ok = walkIndices(l, gep)
+	return offset, ok
 }
 
-func constantOffset(l *ir.Layout, gep *ir.Value, least, most int64) (offset int64, ok bool) {
-	t := gep.ElemType()
-	if t.IsScalable() || l.IndexBits(gep.Type().AddrSpace()) > 64 {
-		return 0, false
+// walkIndices is ConstantOffset. It also reports whether each index steps
+// forward, and by so little that nothing wraps in the index type.
+func walkIndices(l *ir.Layout, gep *ir.Value) (offset int64, forward, ok bool) {
+	t, indexBits := gep.ElemType(), l.IndexBits(gep.Type().AddrSpace())
+	if t.IsScalable() || indexBits > 64 {
+		return 0, false, false
 	}
+	far := uint64(1) << (min(indexBits, 32) - 1)
+	forward = true
 	for i := 1; i < gep.NumOperands(); i++ {
 		index, ok := gep.Operand(i).Int()
 		if !ok {
-			return 0, false
+			return 0, false, false
 		}
-		n := index.SExt(64).Int64()
-		if n < least || n > most {
-			return 0, false
-		}
-		if i > 1 && t.IsStruct() {
-			offset += int64(l.Struct(t).Offsets[n])
-			t = t.At(int(n))
-			continue
-		}
-		if i > 1 {
+		n, size := index.SExt(64).Int64(), uint64(1)
+		switch {
+		case i == 1:
+			size = l.AllocSize(t)
+		case t.IsStruct():
+			n, t = int64(l.Struct(t).Offsets[n]), t.At(int(n))
+		default:
 			t = t.Elem()
+			size = l.AllocSize(t)
 		}
-		offset += n * int64(l.AllocSize(t))
+		offset += n * int64(size)
+		forward = forward && index.SignedBits() <= 64 && uint64(n) < far && (n == 0 || size < far) && uint64(offset) < far
 	}
-	return offset, true
+	return offset, forward, true
 }
 
 // UnderlyingObject returns the pointer that p is derived from by offsets and casts.

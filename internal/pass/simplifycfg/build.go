@@ -16,6 +16,14 @@ func (s *simplifier) not(at ir.Builder, x *ir.Value) *ir.Value {
 	return at.Not(x)
 }
 
+// frozen returns x in a form that may be branched on.
+func frozen(at ir.Builder, x *ir.Value) *ir.Value {
+	if analysis.NotUndefOrPoison(x) {
+		return x
+	}
+	return at.Freeze(x)
+}
+
 // selectLike makes, before a two-way branch, a select with its condition and its hints.
 func selectLike(branch, yes, no *ir.Value) *ir.Value {
 	sel := ir.Before(branch).Select(branch.Cond(), yes, no)

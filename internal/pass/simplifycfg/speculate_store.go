@@ -32,7 +32,7 @@ func (s *simplifier) heldBefore(store, branch *ir.Value) (held *ir.Value, reason
 		case analysis.WritesMemory(v):
 			return nil, reason
 		case v.Op() == ir.OpLoad && covers && v.Type() == t && !altersContent(v):
-			if reason = s.storeHazard(store); reason == "" {
+			if reason = s.storeHazard(store, v, branch); reason == "" {
 				return v, ""
 			}
 		}
@@ -45,8 +45,9 @@ func altersContent(load *ir.Value) bool {
 	return load.Metadata(ir.MDNoUndef) == 0 && load.Metadata(ir.MDRange)|load.Metadata(ir.MDNonNull)|load.Metadata(ir.MDAlign) != 0
 }
 
-// storeHazard says why an address that can be read might not be written, or returns "".
-func (s *simplifier) storeHazard(store *ir.Value) string {
+// storeHazard says why the address that a load above a branch has read might not
+// be written, or returns "".
+func (s *simplifier) storeHazard(store, load, branch *ir.Value) string {
 	object := analysis.UnderlyingObject(store.Address())
 	writable, onlyKnownBytes := analysis.Writable(object)
 	switch {
@@ -54,6 +55,18 @@ func (s *simplifier) storeHazard(store *ir.Value) string {
 		return "the memory is not known to be writable and private"
 	case analysis.Captured(object):
 		return "another thread may see the memory, so a new store could race"
+	// Outside its lifetime a slot may be read, but gives poison, on which no run branches.
+	case hasLifetime(object) && !analysis.ImpliesPoison(load, branch.Cond()):
+		return "the stack slot may be outside its lifetime"
 	}
 	return ""
+}
+
+func hasLifetime(object *ir.Value) bool {
+	for user := range object.Users() {
+		if analysis.IsLifetimeMarker(user) {
+			return true
+		}
+	}
+	return false
 }

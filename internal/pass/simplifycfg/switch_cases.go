@@ -205,7 +205,8 @@ func (s *simplifier) unclampSwitch(b *ir.Block) bool {
 	never := sw.DefaultDest()
 	sw.SetSucc(0, sw.Succ(top))
 	sw.SetSucc(top, never)
-	sw.SetOperand(0, clamp.Operand(0))
+	// The minimum hides undef bits of a value that is too large whatever they are.
+	sw.SetOperand(0, frozen(ir.Before(sw), clamp.Operand(0)))
 	var dead []int
 	for i := range sw.NumCases() {
 		if clamp.Operand(1).Bits().ULE(sw.CaseValue(i).Bits()) {

@@ -23,6 +23,7 @@ const widestTerm = 8
 type term struct {
 	cond, subject *ir.Value
 	values        []apint.Int
+	masked        bool // it ignores a bit of the subject
 }
 
 // switchOnChain replaces a branch on comparisons of one value, joined by "or" or
@@ -44,9 +45,10 @@ func (s *simplifier) switchOnChain(b *ir.Block) bool {
 	}
 	var values []apint.Int
 	var other *ir.Value
+	masked := true
 	for _, t := range terms {
 		if t.subject == subject {
-			values = append(values, t.values...)
+			values, masked = append(values, t.values...), masked && t.masked
 		} else {
 			other = t.cond
 		}
@@ -77,6 +79,10 @@ func (s *simplifier) switchOnChain(b *ir.Block) bool {
 		}
 		s.setEdgeWeights(build.CondBr(build.Compare(fold.Predicate(rel), subject, s.Module.APInt(bound)), hit, miss), hitWeight, missWeight)
 	} else {
+		// A bit that no term reads may be undef, as beside a bit field. A switch would read it.
+		if masked {
+			subject = frozen(build, subject)
+		}
 		sw, weights := build.Switch(subject, miss), []uint64{missWeight}
 		for _, v := range values {
 			sw.AddCase(s.Module.APInt(v), hit)
@@ -95,10 +101,7 @@ func (s *simplifier) branchEarly(br, cond *ir.Value, settling bool, hit *ir.Bloc
 	jump := head.Last()
 	build := ir.Before(jump)
 	// In the chain, another term may have kept this one's poison from mattering.
-	if !analysis.NotUndefOrPoison(cond) {
-		cond = build.Freeze(cond)
-	}
-	if settling {
+	if cond = frozen(build, cond); settling {
 		build.CondBr(cond, hit, rest)
 	} else {
 		build.CondBr(cond, rest, hit)
@@ -163,7 +166,7 @@ func (s *simplifier) termOf(cond *ir.Value, want bool) term {
 		if want {
 			bit = bit.Inc()
 		}
-		return term{cond, v.Operand(0), []apint.Int{bit}}
+		return term{cond, v.Operand(0), []apint.Int{bit}, false}
 	}
 	if v.Op() != ir.OpICmp || s.caseConstant(v.Operand(1)) == nil {
 		return term{cond: cond}
@@ -181,11 +184,11 @@ func (s *simplifier) termOf(cond *ir.Value, want bool) term {
 	switch {
 	case pred != ir.EQ:
 	case op == ir.OpAnd && k.Not().IsPowerOfTwo() && c.And(k).Eq(c):
-		return term{cond, x.Operand(0), []apint.Int{c, c.Or(k.Not())}}
+		return term{cond, x.Operand(0), []apint.Int{c, c.Or(k.Not())}, true}
 	case op == ir.OpOr && k.IsPowerOfTwo() && c.Or(k).Eq(c):
-		return term{cond, x.Operand(0), []apint.Int{c, c.Xor(k)}}
+		return term{cond, x.Operand(0), []apint.Int{c, c.Xor(k)}, true}
 	default:
-		return term{cond, x, []apint.Int{c}}
+		return term{cond, x, []apint.Int{c}, false}
 	}
 	span := apint.Region(fold.Relation(pred), c)
 	if op == ir.OpAdd {
@@ -199,5 +202,5 @@ func (s *simplifier) termOf(cond *ir.Value, want bool) term {
 	for range size - 1 {
 		values = append(values, values[len(values)-1].Inc())
 	}
-	return term{cond, x, values}
+	return term{cond, x, values, false}
 }

@@ -75,3 +75,20 @@ join:
   %r = call noundef i32 @plain(i32 %k)
   ret i32 %r
 }
+
+; After the suspension another thread may run the coroutine, and the address is that thread's.
+@counter = thread_local global [16 x i8] zeroinitializer
+
+define i64 @coroutine(i1 %c) presplitcoroutine {
+entry:
+  br i1 %c, label %a, label %join
+a:
+  br label %join
+join:
+  %k = phi i64 [ 7, %a ], [ 11, %entry ]
+  %resumed = call i8 @llvm.coro.suspend(token none, i1 false)
+  %mine = call ptr @llvm.threadlocal.address.p0(ptr @counter)
+  %address = ptrtoint ptr %mine to i64
+  %r = add i64 %address, %k
+  ret i64 %r
+}
