@@ -13,7 +13,8 @@
 // Subtests are named generator/target/seed/variant. With -cache DIR the
 // programs and their reference output are kept from one run to the next. With
 // -backend O2 clang optimizes each result once more, which exposes flags and
-// attributes that promise too much.
+// attributes that promise too much. With -v the log ends with how often each
+// rule was applied, and with the rules that never were.
 //
 // A new pass joins with a row in variants and one in randomPasses.
 package difftest

@@ -36,17 +36,19 @@ func TestPrograms(t *testing.T) {
 		_, err := run(".", nil, "go", "build", "-o", binary, "github.com/specopt/specopt/cmd/specopt")
 		return binary, err
 	})
+	counts := tally{applied: map[string]int{}}
 	for _, g := range generators {
 		t.Run(g.name, func(t *testing.T) {
 			g.check(t)
 			for _, tg := range targets {
-				t.Run(tg.name, func(t *testing.T) { testTarget(t, g, newMachine(t, tg), specopt) })
+				t.Run(tg.name, func(t *testing.T) { testTarget(t, g, newMachine(t, tg), specopt, &counts) })
 			}
 		})
 	}
+	counts.log(t)
 }
 
-func testTarget(t *testing.T, g generator, m machine, specopt func() (string, error)) {
+func testTarget(t *testing.T, g generator, m machine, specopt func() (string, error), counts *tally) {
 	first, count := *seedFlag, *programsFlag
 	switch {
 	case count > 0:
@@ -63,7 +65,7 @@ func testTarget(t *testing.T, g generator, m machine, specopt func() (string, er
 			if err != nil {
 				t.Fatal(err)
 			}
-			tr := trial{m, p, dir, seed, map[string]bool{}}
+			tr := trial{m, p, dir, seed, map[string]bool{}, counts}
 			for _, v := range slices.Concat(variants, randomVariants(seed, m.name)) {
 				t.Run(v.name, func(t *testing.T) {
 					binary, err := specopt()
@@ -92,9 +94,10 @@ func randomVariants(seed int, targetName string) []variant {
 type trial struct {
 	machine
 	program
-	dir   string
-	seed  int
-	sound map[string]bool // bitcode that is known to print the right output
+	dir    string
+	seed   int
+	sound  map[string]bool // bitcode that is known to print the right output
+	counts *tally
 }
 
 func (tr trial) check(t *testing.T, optimize []string) {
@@ -102,6 +105,12 @@ func (tr trial) check(t *testing.T, optimize []string) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, tr.keep(t, optimize))
 	}
+	// The run that is checked has no listener, like most of a user's.
+	heard, stats, err := runWithMessages(tr.dir, tr.module, append(slices.Clip(optimize), "-stats")...)
+	if err != nil || !bytes.Equal(heard, module) {
+		t.Fatalf("%s: -stats changes the result, or fails: %v\n%s", shellLine(optimize[1:]), err, tr.keep(t, optimize))
+	}
+	tr.counts.add(stats)
 	if tr.sound[string(module)] {
 		return
 	}

@@ -142,16 +142,21 @@ func (m machine) execute(dir string, bitcode []byte, limit time.Duration) ([]byt
 
 // run returns a command's standard output. Its error holds the standard error.
 func run(dir string, input []byte, command ...string) ([]byte, error) {
+	output, _, err := runWithMessages(dir, input, command...)
+	return output, err
+}
+
+// runWithMessages is run, and also returns the standard error of a command that succeeds.
+func runWithMessages(dir string, input []byte, command ...string) (output []byte, messages string, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, bytes.NewReader(input), &stderr
-	output, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n%.2000s", shellLine(command), err, &stderr)
+	if output, err = cmd.Output(); err != nil {
+		return nil, "", fmt.Errorf("%s: %w\n%.2000s", shellLine(command), err, &stderr)
 	}
-	return output, nil
+	return output, stderr.String(), nil
 }
 
 // shellLine spells a command so that sh reads back the same words.

@@ -1,6 +1,8 @@
 package irtest
 
 import (
+	"fmt"
+
 	"github.com/specopt/specopt/internal/apint"
 	"github.com/specopt/specopt/internal/fold"
 	"github.com/specopt/specopt/internal/intrinsic"
@@ -20,8 +22,26 @@ func (x Int) Refines(want Int) bool { return want.Poison || !x.Poison && x.Eq(wa
 type Trace struct {
 	// Undefined is set if the run met undefined behaviour, and TimedOut if it did not end.
 	Undefined, TimedOut bool
-	Result              Int
-	values              []Int // by ID; for an alloca, its content
+	// Threw is set if an exception left the function. Result is then the exception.
+	Threw  bool
+	Result Int
+	// Calls is a digest of the calls of declared functions, with their arguments.
+	Calls uint64
+
+	values  []Int // by ID; for an alloca, its content
+	thrown  Int   // the exception under way
+	stopped bool  // by a call that neither returns nor throws
+}
+
+// Refines reports whether t may stand for a run that was defined and came to an end.
+func (t *Trace) Refines(want *Trace) bool {
+	return !t.Undefined && !t.TimedOut && t.Calls == want.Calls && t.Threw == want.Threw && t.stopped == want.stopped &&
+		(t.stopped || t.Result.Refines(want.Result))
+}
+
+func (t *Trace) String() string {
+	return fmt.Sprintf("{result %v, poison %t, calls %x, threw %t, undefined %t, timed out %t}",
+		t.Result.Int, t.Result.Poison, t.Calls, t.Threw, t.Undefined, t.TimedOut)
 }
 
 // Of returns the value that a constant has, or that an argument or instruction last had.
@@ -29,14 +49,18 @@ func (t *Trace) Of(v *ir.Value) Int {
 	if v.IsLocal() {
 		return t.values[v.ID()]
 	}
-	if n, ok := v.Int(); ok {
+	if n, ok := v.SplatInt(); ok {
 		return Int{Int: n}
 	}
-	return Int{apint.Zero(v.Type().Width()), true}
+	if v.Op() == ir.OpBlockAddress {
+		return Int{Int: apint.New(64, uint64(v.AddressedBlock().ID()))}
+	}
+	return Int{apint.Zero(v.Type().Scalar().Width()), true}
 }
 
 // Eval runs a function of scalar integers, which may keep them in allocas and
-// read constant arrays, with the rules for poison.
+// read constant arrays, with the rules for poison. It may also have vectors of
+// one lane, jump to addresses of blocks, and call and catch as outside.go says.
 // Undef, and memory that was never written, count as poison.
 func Eval(f *ir.Function, args ...Int) *Trace {
 	maxBlocks := 1000 + f.NumBlockIDs()
@@ -55,7 +79,9 @@ func Eval(f *ir.Function, args ...Int) *Trace {
 			if v.Op() == ir.OpPhi {
 				t.values[v.ID()], entering = entering[0], entering[1:]
 			} else if v != b.Last() {
-				t.values[v.ID()] = t.compute(v)
+				if t.values[v.ID()] = t.compute(v); t.Threw || t.stopped {
+					return t
+				}
 			}
 		}
 		from, b = b, t.leave(b.Last())
@@ -68,9 +94,12 @@ func (t *Trace) leave(term *ir.Value) *ir.Block {
 	if term.IsJump() {
 		return term.Succ(0)
 	}
-	if term.Op() == ir.OpUnreachable {
+	switch term.Op() {
+	case ir.OpUnreachable:
 		t.Undefined = true
 		return nil
+	case ir.OpInvoke, ir.OpResume, ir.OpCleanupRet, ir.OpCatchSwitch, ir.OpCatchRet:
+		return t.leaveWithExceptions(term)
 	}
 	x := t.Of(term.Operand(0))
 	switch {
@@ -82,6 +111,14 @@ func (t *Trace) leave(term *ir.Value) *ir.Block {
 		return nil
 	case term.Op() == ir.OpBr:
 		return term.Succ(1 - int(x.Uint64()))
+	case term.Op() == ir.OpIndirectBr:
+		for dest := range term.Block().Succs() {
+			if uint64(dest.ID()) == x.Uint64() {
+				return dest
+			}
+		}
+		t.Undefined = true
+		return nil
 	}
 	for i := range term.NumCases() {
 		if term.CaseValue(i).Bits().Eq(x.Int) {
@@ -93,8 +130,16 @@ func (t *Trace) leave(term *ir.Value) *ir.Block {
 
 func (t *Trace) compute(v *ir.Value) Int {
 	switch {
+	case v.Op() == ir.OpCall && v.Intrinsic() == intrinsic.None:
+		result, throws := t.callOutside(v)
+		if throws {
+			t.unwindTo(nil)
+		}
+		return result
 	case v.Op() == ir.OpCall:
 		return t.call(v)
+	case v.Op().IsPad():
+		return t.thrown
 	case v.Op() == ir.OpGEP:
 		return t.Of(v.Operand(2))
 	case v.Op() == ir.OpLoad && v.Address().Op() == ir.OpGEP:
@@ -134,12 +179,29 @@ func (t *Trace) compute(v *ir.Value) Int {
 	}
 }
 
-// call evaluates an assumption, or an intrinsic that folds.
+// call evaluates an assumption, a masked access, or an intrinsic that folds.
 func (t *Trace) call(v *ir.Value) Int {
-	if v.Intrinsic() == intrinsic.Assume {
-		x := t.Of(v.Operand(0))
-		t.Undefined = t.Undefined || x.Poison || x.IsZero()
-		return x
+	holds := func(i int) bool {
+		x := t.Of(v.Operand(i))
+		t.Undefined = t.Undefined || x.Poison
+		return !x.IsZero()
+	}
+	switch v.Intrinsic() {
+	case intrinsic.Assume:
+		if !holds(0) {
+			t.Undefined = true
+		}
+		return Int{}
+	case intrinsic.MaskedLoad:
+		if holds(1) {
+			return t.Of(v.Operand(0))
+		}
+		return t.Of(v.Operand(2))
+	case intrinsic.MaskedStore:
+		if holds(2) {
+			t.values[v.Operand(1).ID()] = t.Of(v.Operand(0))
+		}
+		return Int{}
 	}
 	args := make([]*ir.Value, v.NumArgs())
 	for i := range args {

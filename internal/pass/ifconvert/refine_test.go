@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/specopt/specopt/internal/apint"
 	"github.com/specopt/specopt/internal/irtest"
 )
 
@@ -46,22 +45,17 @@ func tangle(r *rand.Rand) string {
 }
 
 func TestFlatteningAddsNoPoisonAndNoUndefinedBehaviour(t *testing.T) {
-	seen := map[string]int{}
+	seen, trials := map[string]int{}, irtest.Trials{Inputs: 17 * 17}
 	for seed := range uint64(200) {
-		source := tangle(rand.New(rand.NewPCG(seed, 0)))
-		result, decisions := irtest.Run(t, source, "-passes=if-convert<all>")
+		_, decisions := trials.Run(t, tangle(rand.New(rand.NewPCG(seed, 0))), "-passes=if-convert<all>")
 		for _, d := range decisions {
 			seen[d.Action()]++
 		}
-		before, after := irtest.Parse(t, source).Function("f"), irtest.Parse(t, result).Function("f")
-		for n := range uint64(256) {
-			x, y := irtest.Int{Int: apint.New(4, n&15)}, irtest.Int{Int: apint.New(4, n>>4)}
-			want, got := irtest.Eval(before, x, y), irtest.Eval(after, x, y)
-			if !want.Undefined && (got.Undefined || !got.Result.Refines(want.Result)) {
-				t.Fatalf("f(%v, %v) differs between\n%s\nand\n%s", x, y, source, result)
-			}
-		}
 	}
+	trials.RequireRules(t, map[string]string{
+		"pin-select":    "it needs a measured profile, and changes code only for floats and vectors, which the interpreter lacks",
+		"pin-condition": "it needs a measured profile, and only adds !unpredictable",
+	})
 	if seen["flattened this branch"] < 200 || seen["kept this branch"] < 10 {
 		t.Errorf("the functions are too tame: %v", seen)
 	}

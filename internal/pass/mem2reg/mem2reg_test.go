@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/specopt/specopt/internal/apint"
 	"github.com/specopt/specopt/internal/irtest"
 )
 
@@ -52,20 +51,11 @@ func TestRandomProgramsKeepTheirResults(t *testing.T) {
 	for i := range 300 {
 		source.WriteString(randomProgram(r, fmt.Sprint("f", i)))
 	}
-	result, _ := irtest.Run(t, source.String(), "-passes=mem2reg")
-	if strings.Contains(result, "alloca") {
+	trials := irtest.Trials{Inputs: 24}
+	if result, _ := trials.Run(t, source.String(), "-passes=mem2reg"); strings.Contains(result, "alloca") {
 		t.Fatal("a slot is left")
 	}
-	after := irtest.Parse(t, result)
-	for _, f := range irtest.Parse(t, source.String()).Functions() {
-		for range 20 {
-			x := irtest.Int{Int: apint.New(32, r.Uint64())}
-			want, got := irtest.Eval(f, x), irtest.Eval(after.Function(f.Name()), x)
-			if want.TimedOut || want.Result.Poison || !got.Result.Refines(want.Result) {
-				t.Fatalf("@%s(%v) gave %v, and now gives %v", f.Name(), x, want.Result, got.Result)
-			}
-		}
-	}
+	trials.RequireRules(t, nil)
 }
 
 // A slot that lives through many blocks gets its phis in other ways. They must be the same.

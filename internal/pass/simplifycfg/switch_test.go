@@ -1,55 +1,13 @@
 package simplifycfg_test
 
 import (
-	"flag"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"testing"
 
-	"github.com/specopt/specopt/internal/apint"
 	"github.com/specopt/specopt/internal/irtest"
-	"github.com/specopt/specopt/internal/remark"
 )
-
-var switchSeeds = flag.Int("switches", 500, "random functions of switches to check")
-
-// TestRandomSwitches runs random functions of narrow integers, before and after,
-// on every input. Unlike a compiled program, the interpreter sees poison.
-func TestRandomSwitches(t *testing.T) {
-	const params = "forward-switch-cond;switch-range-to-icmp;switch-to-arithmetic;switch-to-lookup;hoist-common-insts;sink-common-insts"
-	fired := map[string]int{}
-	for seed := range *switchSeeds {
-		w := switchWriter{Rand: rand.New(rand.NewPCG(uint64(seed), 1))}
-		source := w.function()
-		chosen := slices.DeleteFunc(strings.Split(params, ";"), func(string) bool { return w.IntN(3) == 0 })
-		args := fmt.Sprintf("-passes=mem2reg,simplifycfg<%s> -switch-min-density=%d", strings.Join(append(chosen, "keep-loops"), ";"), pick(w.Rand, 40, 40, 5))
-		result, decisions := irtest.Run(t, source, args)
-		for _, d := range decisions {
-			if d.Verdict == remark.Applied {
-				fired[d.Rule.Name]++
-			}
-		}
-		before, after := irtest.Parse(t, source).Function("f"), irtest.Parse(t, result).Function("f")
-		for x := range uint64(1) << w.width {
-			for y := range uint64(3) {
-				in := []irtest.Int{{Int: apint.New(w.width, x)}, {Int: apint.New(1, y&1), Poison: y == 2}}
-				want, got := irtest.Eval(before, in...), irtest.Eval(after, in...)
-				if !want.Undefined && (got.Undefined || got.TimedOut || !got.Result.Refines(want.Result)) {
-					t.Fatalf("seed %d, %s: f(%v) gives %+v, not %+v\n%s\n%s", seed, args, in, got, want, source, result)
-				}
-			}
-		}
-	}
-	for _, rule := range strings.Fields(`decide-comparison merge-comparisons chain-to-switch comparison-to-case dead-cases
-		dead-default duplicate-cases clamp-to-default forward-switch-value switch-to-range switch-on-order dispatch-on-select
-		switch-to-select switch-to-lookup switch-on-stride switch-on-exponent hoist-common unite-arms sink-common`) {
-		if t.Log(rule, fired[rule]); fired[rule] == 0 {
-			t.Errorf("no function reached %s", rule)
-		}
-	}
-}
 
 // A switchWriter writes a function of %x and a flag %y whose blocks lead only
 // downwards, and which keeps its results in the slots %r and %s.
@@ -59,8 +17,6 @@ type switchWriter struct {
 	width, resultWidth int
 	blocks, temps      int
 }
-
-func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
 
 // emit writes a line in which X stands for the type of %x, and R for that of %r.
 func (w *switchWriter) emit(format string, args ...any) {
@@ -76,7 +32,7 @@ func (w *switchWriter) value(format string, args ...any) string {
 }
 
 func (w *switchWriter) function() string {
-	w.width, w.resultWidth, w.blocks = pick(w.Rand, 2, 3, 4, 6, 6), pick(w.Rand, 1, 3, 4, 6, 8, 16), 1+w.IntN(4)
+	w.width, w.resultWidth, w.blocks = irtest.Pick(w.Rand, 2, 3, 4, 6, 6), irtest.Pick(w.Rand, 1, 3, 4, 6, 8, 16), 1+w.IntN(4)
 	w.emit(`target triple = "x86_64-unknown-linux-gnu"`)
 	w.emit("define i32 @f(X %%x, i1 %%y) {\n  %%r = alloca R\n  %%s = alloca i1\n  store R 0, ptr %%r\n  store i1 0, ptr %%s\n  br label %%b0")
 	for b := range w.blocks {
@@ -93,7 +49,7 @@ func (w *switchWriter) function() string {
 	w.emit("b%d:", w.blocks)
 	r := w.value("load R, ptr %%r")
 	if w.IntN(6) == 0 {
-		w.emit("  store i1 %s, ptr %%s", w.value("icmp %s R %s, 0", pick(w.Rand, "eq", "sgt"), r))
+		w.emit("  store i1 %s, ptr %%s", w.value("icmp %s R %s, 0", irtest.Pick(w.Rand, "eq", "sgt"), r))
 	}
 	sum := w.value("add i32 %s, %s", w.value("zext R %s to i32", r), w.value("select i1 %s, i32 1000000, i32 0", w.value("load i1, ptr %%s")))
 	w.emit("  ret i32 %s\nnever:\n  unreachable\n}", sum)
@@ -114,11 +70,11 @@ func (w *switchWriter) update(way, k int) {
 	case 1:
 		w.emit("  store R %d, ptr %%r\n  store i1 %d, ptr %%s", k, w.IntN(2))
 	case 2:
-		w.emit("  store R %s, ptr %%r", w.value("%s R %s, %d", pick(w.Rand, "add", "add nsw", "add nuw"), w.value("load R, ptr %%r"), k))
+		w.emit("  store R %s, ptr %%r", w.value("%s R %s, %d", irtest.Pick(w.Rand, "add", "add nsw", "add nuw"), w.value("load R, ptr %%r"), k))
 	case 3:
 		w.emit("  store R %s, ptr %%r", w.value("udiv R %d, %s", k, w.value("load R, ptr %%r")))
 	case 4:
-		w.emit("  store i1 %s, ptr %%s", w.value("icmp %s X %%x, %d", pick(w.Rand, "eq", "ne"), w.number()))
+		w.emit("  store i1 %s, ptr %%s", w.value("icmp %s X %%x, %d", irtest.Pick(w.Rand, "eq", "ne"), w.number()))
 	case 5:
 		w.emit("  store R %s, ptr %%r", w.value("select i1 %s, R %d, R 1", w.value("icmp eq X %%x, %d", w.number()), k))
 	}
@@ -141,7 +97,7 @@ func (w *switchWriter) chain(b int) {
 		case 2:
 			x = w.value("or X %%x, %d", 1<<w.IntN(w.width))
 		case 3:
-			x, pred = w.value("%s X %%x, %d", pick(w.Rand, "add", "add nsw"), w.number()), pick(w.Rand, "ult", "ugt", "slt", "sge")
+			x, pred = w.value("%s X %%x, %d", irtest.Pick(w.Rand, "add", "add nsw"), w.number()), irtest.Pick(w.Rand, "ult", "ugt", "slt", "sge")
 		case 4:
 			term = w.value("trunc nuw X %%x to i1")
 		}
@@ -152,9 +108,9 @@ func (w *switchWriter) chain(b int) {
 		case cond == "":
 			cond = term
 		case isOr:
-			cond = w.value(pick(w.Rand, "or i1 %s, %s", "select i1 %s, i1 true, i1 %s"), cond, term)
+			cond = w.value(irtest.Pick(w.Rand, "or i1 %s, %s", "select i1 %s, i1 true, i1 %s"), cond, term)
 		default:
-			cond = w.value(pick(w.Rand, "and i1 %s, %s", "select i1 %s, i1 %s, i1 false"), cond, term)
+			cond = w.value(irtest.Pick(w.Rand, "and i1 %s, %s", "select i1 %s, i1 %s, i1 false"), cond, term)
 		}
 	}
 	w.emit("  br i1 %s, label %%b%d.then, label %%%s\nb%[2]d.then:", cond, b, w.below(b))
@@ -171,15 +127,15 @@ func (w *switchWriter) subject(top int) string {
 	case 2, 3:
 		return w.value("call X @llvm.umin.X(X %%x, X %d)", top)
 	case 4:
-		return w.value("call X @llvm.%s.X.X(X %%x, X %d)", pick(w.Rand, "scmp", "ucmp"), w.number())
+		return w.value("call X @llvm.%s.X.X(X %%x, X %d)", irtest.Pick(w.Rand, "scmp", "ucmp"), w.number())
 	}
 	return "%x"
 }
 
 func (w *switchWriter) cases(b int) {
 	var values []int
-	base, stride, powers := pick(w.Rand, 0, 0, 1, -1, w.number()), pick(w.Rand, 1, 1, 1, 2, 4, 8), w.IntN(7) == 0
-	for i := range pick(w.Rand, 2, 2, 3, 4, 4, 5, 8) {
+	base, stride, powers := irtest.Pick(w.Rand, 0, 0, 1, -1, w.number()), irtest.Pick(w.Rand, 1, 1, 1, 2, 4, 8), w.IntN(7) == 0
+	for i := range irtest.Pick(w.Rand, 2, 2, 3, 4, 4, 5, 8) {
 		v := base + i*stride
 		if powers {
 			v = 1 << i
@@ -188,12 +144,12 @@ func (w *switchWriter) cases(b int) {
 			values = append(values, v)
 		}
 	}
-	next, way, slope, offset := w.below(b), pick(w.Rand, 0, 0, 0, 1, w.IntN(updates)), pick(w.Rand, 0, 1, 1, -3, 50), pick(w.Rand, 0, 1, 120)
+	next, way, slope, offset := w.below(b), irtest.Pick(w.Rand, 0, 0, 0, 1, w.IntN(updates)), irtest.Pick(w.Rand, 0, 1, 1, -3, 50), irtest.Pick(w.Rand, 0, 1, 120)
 	linear, mixed := w.IntN(2) == 0, w.IntN(3) == 0
-	w.emit("  switch X %s, label %%%s [", w.subject((base+2*stride)&(1<<w.width-1)), pick(w.Rand, "never", next, w.below(b), fmt.Sprintf("b%d.%d", b, len(values))))
+	w.emit("  switch X %s, label %%%s [", w.subject((base+2*stride)&(1<<w.width-1)), irtest.Pick(w.Rand, "never", next, w.below(b), fmt.Sprintf("b%d.%d", b, len(values))))
 	for i, v := range values {
 		if w.emit("    X %d,", v); mixed {
-			w.emit("      label %%%s", pick(w.Rand, next, w.below(b), fmt.Sprintf("b%d.0", b)))
+			w.emit("      label %%%s", irtest.Pick(w.Rand, next, w.below(b), fmt.Sprintf("b%d.0", b)))
 		} else {
 			w.emit("      label %%b%d.%d", b, i)
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/specopt/specopt/internal/apint"
 	"github.com/specopt/specopt/internal/irtest"
 	"github.com/specopt/specopt/internal/remark"
 )
@@ -60,20 +59,12 @@ func TestResultsStayTheSame(t *testing.T) {
 	for i := range functions {
 		source.WriteString(randomFunction(r, fmt.Sprint("f", i)))
 	}
-	result, decisions := irtest.Run(t, source.String(), "-passes=spec-phis -spec-phis-max-net-cost=8")
-	if n := applied(decisions); n < functions/2 {
-		t.Fatalf("only %d phis were transformed", n)
+	trials := irtest.Trials{Inputs: 32}
+	trials.Run(t, source.String(), "-passes=spec-phis -spec-phis-max-net-cost=8")
+	if n := trials.Applied["copy-users"]; n < functions/2 {
+		t.Errorf("only %d phis were transformed", n)
 	}
-	before, after := irtest.Parse(t, source.String()), irtest.Parse(t, result)
-	for _, f := range before.Functions() {
-		for x := range uint64(12) {
-			args := []irtest.Int{{Int: apint.New(8, x%4)}, {Int: apint.New(8, r.Uint64N(256))}}
-			want, got := irtest.Eval(f, args...), irtest.Eval(after.Function(f.Name()), args...)
-			if !want.Undefined && (got.Undefined || !got.Result.Refines(want.Result)) {
-				t.Fatalf("@%s%v gives %+v, want %+v", f.Name(), args, got, want)
-			}
-		}
-	}
+	trials.RequireRules(t, nil)
 }
 
 func applied(decisions []remark.Decision) (n int) {

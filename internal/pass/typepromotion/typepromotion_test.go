@@ -7,40 +7,39 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/specopt/specopt/internal/apint"
-	"github.com/specopt/specopt/internal/ir"
 	"github.com/specopt/specopt/internal/irtest"
-	"github.com/specopt/specopt/internal/text"
+	"github.com/specopt/specopt/internal/remark"
 )
 
 const aarch64 = "target triple = \"aarch64-unknown-linux-gnu\"\n"
 
 func TestGolden(t *testing.T) { irtest.Golden(t) }
 
-// checkEveryInput promotes functions of one i8, and compares each result before
-// and after. It returns how many of the functions changed.
-func checkEveryInput(t *testing.T, source string) (changed int) {
-	t.Helper()
-	result, _ := irtest.Run(t, source, "-passes=typepromotion")
-	after := irtest.Parse(t, result)
-	for _, f := range irtest.Parse(t, source).Functions() {
-		g := after.Function(f.Name())
-		if g.Entry().First().Op() != ir.OpZExt || g.Entry().First().Name() != "" {
-			continue
-		}
-		changed++
-		for n := range uint64(256) {
-			x := irtest.Int{Int: apint.New(8, n)}
-			if want, got := irtest.Eval(f, x), irtest.Eval(g, x); !want.Undefined && (got.Undefined || !got.Result.Refines(want.Result)) {
-				t.Fatalf("for %d, %v became %v:\n%s%s", n, want.Result, got.Result, text.Function(f), text.Function(g))
+// TestEveryInput promotes functions of one i8, and compares each result before and after.
+func TestEveryInput(t *testing.T) {
+	trials := irtest.Trials{Inputs: 257}
+	for _, kind := range []struct {
+		name  string
+		write func() (source string, functions int)
+		share float64 // of the functions, at least so many must change
+	}{{"wraps", wraps, 1}, {"trees", randomTrees, 0.25}, {"loops", randomLoops, 0.25}} {
+		source, functions := kind.write()
+		_, decisions := trials.Run(t, source, "-passes=typepromotion")
+		changed := map[string]bool{}
+		for _, d := range decisions {
+			if d.Verdict == remark.Applied {
+				changed[d.Function] = true
 			}
 		}
+		if float64(len(changed)) < kind.share*float64(functions) {
+			t.Errorf("only %d of %d %s were widened", len(changed), functions, kind.name)
+		}
 	}
-	return changed
+	trials.RequireRules(t, nil)
 }
 
-// TestWraps takes every amount with the bounds at which the rules change, in forms picked at random.
-func TestWraps(t *testing.T) {
+// wraps takes every amount with the bounds at which the rules change, in forms picked at random.
+func wraps() (string, int) {
 	r := rand.New(rand.NewPCG(1, 1))
 	pick := func(from ...string) string { return from[r.IntN(len(from))] }
 	var source strings.Builder
@@ -56,12 +55,10 @@ func TestWraps(t *testing.T) {
 			}
 		}
 	}
-	if changed := checkEveryInput(t, source.String()); changed != count {
-		t.Errorf("%d of %d wraps were widened", changed, count)
-	}
+	return source.String(), count
 }
 
-func TestRandomTrees(t *testing.T) {
+func randomTrees() (string, int) {
 	r := rand.New(rand.NewPCG(2, 2))
 	pick := func(from ...string) string { return from[r.IntN(len(from))] }
 	var source strings.Builder
@@ -86,9 +83,41 @@ func TestRandomTrees(t *testing.T) {
 		}
 		fmt.Fprintf(&source, "%%c = icmp ult i8 %%v0, 99\nret i8 %%v%d\n}\n", length)
 	}
-	if changed := checkEveryInput(t, source.String()); changed < count/4 {
-		t.Errorf("only %d of %d trees were widened", changed, count)
+	return source.String(), count
+}
+
+// randomLoops has narrow values that go around a loop, and ones that only enter it.
+func randomLoops() (string, int) {
+	r := rand.New(rand.NewPCG(3, 3))
+	var source strings.Builder
+	source.WriteString(aarch64)
+	const count = 200
+	for i := range count {
+		step := func(from string) string {
+			return fmt.Sprintf("%s i8 %s, %d", irtest.Pick(r, "xor", "or", "and", "lshr", "add nuw", "sub nuw", "add"), from, r.IntN(8))
+		}
+		fmt.Fprintf(&source, `define i32 @f%d(i8 %%x) {
+entry:
+  br label %%loop
+loop:
+  %%n = phi i32 [ 0, %%entry ], [ %%more, %%loop ]
+  %%sum = phi i32 [ 0, %%entry ], [ %%total, %%loop ]
+  %%p = phi i8 [ %s, %%entry ], [ %%q, %%loop ]
+  %%q = %s
+  %%wide = zext i8 %%p to i32
+  %%a = %s
+  %%c = icmp %s i8 %%a, %d
+  %%part = select i1 %%c, i32 %%wide, i32 1000
+  %%total = add i32 %%sum, %%part
+  %%more = add i32 %%n, 1
+  %%go = icmp ult i32 %%more, 3
+  br i1 %%go, label %%loop, label %%done
+done:
+  ret i32 %%total
+}
+`, i, irtest.Pick(r, "%x", "200"), step("%p"), step("%x"), irtest.Pick(r, "ult", "ugt", "eq"), r.IntN(256))
 	}
+	return source.String(), count
 }
 
 func TestMachineCode(t *testing.T) {
