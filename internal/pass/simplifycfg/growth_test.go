@@ -82,6 +82,31 @@ define i32 @f(i32 %x, i32 %v0, i1 %c, ptr %p) personality ptr @personality {
 			br label %out>> b$n: ret i32 0
 			out: call void @g(i32 0)
 			resume i32 0`},
+		{"alike invokes", `<<b$i: %c$i = call i1 @test(i32 $i)
+			br i1 %c$i, label %a$i, label %b$j
+			a$i: invoke void @g(i32 $i) to label %b$n unwind label %pad>> b$n: ret i32 0
+			pad: %e = landingpad i32 cleanup
+			call void @g(i32 0)
+			resume i32 %e`},
+		{"invokes that cannot throw", `<<b$i: invoke void @g(i32 $i) nounwind to label %b$j unwind label %pad>> b$n: ret i32 0
+			pad: %r = phi i32 <<[ $i, %b$i ],>> [ 0, %last ]
+			%e = landingpad i32 cleanup
+			ret i32 %r
+			last: invoke void @g(i32 0) to label %b$n unwind label %pad`},
+		{"cases that test again", `switch i32 %x, label %join [ <<i32 $i, label %a$i>> ]
+			<<a$i: %c$i = icmp eq i32 %x, $r
+			br label %join>>
+			join: %r = phi i1 <<[ %c$i, %a$i ],>> [ false, %0 ]
+			%z = zext i1 %r to i32
+			ret i32 %z`},
+		{"flags into one test", `<<b$i: %c$i = call i1 @test(i32 $i)
+			br i1 %c$i, label %join, label %b$j>> b$n: br label %join
+			join: %go = phi i1 <<[ true, %b$i ],>> [ %c, %b$n ]
+			call void @g(i32 1)
+			br i1 %go, label %yes, label %no
+			yes: call void @g(i32 2)
+			ret i32 1
+			no: ret i32 0`},
 		{"long arms", `br i1 %c, label %a, label %b
 			a: <<call void @g(i32 $i)>> br label %join
 			b: <<call void @g(i32 $j)>> br label %join

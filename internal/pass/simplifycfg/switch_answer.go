@@ -35,8 +35,7 @@ func (s *simplifier) foldComparisonIntoSwitch(b *ir.Block) bool {
 		return result.Operand(2)
 	}
 	sw, value := pred.Last(), cmp.Operand(1)
-	dest := sw.Succ(destFor(sw, value))
-	undecided := dest == b && sw.DefaultDest() == b
+	undecided := sw.DefaultDest() == b && destFor(sw, value) == 0
 	join, phi := jump.Succ(0), result.FirstUse().User()
 	if undecided && (phi != join.First() || phi.Op() != ir.OpPhi || phi.Next().Op() == ir.OpPhi || result.FirstUse().Block() != b) ||
 		!s.decide(&comparisonToCase, cmp) {
@@ -48,7 +47,18 @@ func (s *simplifier) foldComparisonIntoSwitch(b *ir.Block) bool {
 		ir.AtEnd(edge).Jump(join).SetLoc(sw.Loc())
 		phi.AddIncoming(outcome(true), edge)
 	}
-	result.ReplaceUses(outcome(dest == b && !undecided))
+	result.ReplaceUses(outcome(caseFor(sw, b) == value))
 	edit.DeleteIfDead(result)
 	return true
+}
+
+// caseFor returns the value of the one case that leads to b, or nil for the default.
+// A search of the switch would be repeated for each of its blocks.
+func caseFor(sw *ir.Value, b *ir.Block) *ir.Value {
+	for use := range b.Value().Uses() {
+		if use.User() == sw && sw.DefaultDest() != b {
+			return sw.Operand(use.Index() - 1)
+		}
+	}
+	return nil
 }
