@@ -115,3 +115,11 @@ func IsLifetimeMarker(v *ir.Value) bool {
 	id := v.Intrinsic()
 	return id == intrinsic.LifetimeStart || id == intrinsic.LifetimeEnd
 }
+
+// AccessedType returns the type that a load or a store moves.
+func AccessedType(v *ir.Value) *ir.Type {
+	if v.Op() == ir.OpStore {
+		return v.Operand(0).Type()
+	}
+	return v.Type()
+}

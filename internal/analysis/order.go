@@ -53,3 +53,14 @@ func searchDepthFirst(f *ir.Function, finished func(*ir.Block), backEdge func(Ed
 		}
 	}
 }
+
+// ByPosition orders the instructions of one block, for sorting.
+func ByPosition(a, b *ir.Value) int {
+	switch {
+	case a == b:
+		return 0
+	case a.ComesBefore(b):
+		return -1
+	}
+	return 1
+}

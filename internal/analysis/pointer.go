@@ -193,3 +193,8 @@ func AllocaSize(l *ir.Layout, alloca *ir.Value) (uint64, bool) {
 	size := l.AllocSize(alloca.ElemType())
 	return size * count.Uint64(), size == 0 || count.Uint64() <= math.MaxUint64/size
 }
+
+// IsSwiftError reports whether p is a swifterror address, which no phi or select may carry.
+func IsSwiftError(p *ir.Value) bool {
+	return p.Op() == ir.OpAlloca && p.Has(ir.SwiftError) || p.Op() == ir.OpArgument && p.ArgAttrs().Has(ir.AttrSwiftError)
+}

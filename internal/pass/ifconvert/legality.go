@@ -110,18 +110,11 @@ func (c *converter) canLoadAnyway(r *region, b *ir.Block, load *ir.Value) bool {
 			}
 		case !v.IsPlainAccess():
 			return false
-		case v.Address() == load.Address() && accessed(v) == load.Type() && v.Align() >= load.Align():
+		case v.Address() == load.Address() && analysis.AccessedType(v) == load.Type() && v.Align() >= load.Align():
 			return true
 		}
 	}
 	return false
-}
-
-func accessed(v *ir.Value) *ir.Type {
-	if v.Op() == ir.OpStore {
-		return v.Operand(0).Type()
-	}
-	return v.Type()
 }
 
 // redirect checks that the accesses of v can go to scratch slots.
@@ -138,7 +131,7 @@ func (c *converter) redirect(v *ir.Value, guards ...guard) (treatment, string) {
 		switch {
 		case address.Type().AddrSpace() != layout.AllocaAddrSpace:
 			return treatment{}, "the address is not in the stack's address space"
-		case address.Op() == ir.OpAlloca && address.Has(ir.SwiftError), address.Op() == ir.OpArgument && address.ArgAttrs().Has(ir.AttrSwiftError):
+		case analysis.IsSwiftError(address):
 			return treatment{}, "a swifterror address cannot be selected"
 		case t.IsScalable() || t.Kind() == ir.TargetKind || t == ir.X86AMX || layout.StoreSize(t) > maxSlot || g.slot.align.Bytes() > maxSlot:
 			return treatment{}, "the access is too large for a scratch slot"

@@ -84,7 +84,7 @@ func (p *promoter) forwardInBlock(s *slot) bool {
 	if slices.ContainsFunc(p.accesses, func(v *ir.Value) bool { return v.Block() != p.accesses[0].Block() }) {
 		return false
 	}
-	slices.SortFunc(p.accesses, byPosition)
+	slices.SortFunc(p.accesses, analysis.ByPosition)
 	if slices.IndexFunc(p.accesses, func(v *ir.Value) bool { return v.Op() == ir.OpStore }) > 0 {
 		return false
 	}

@@ -67,7 +67,7 @@ func (p *promoter) Run(c *pass.Context) {
 		p.freed = p.freed[:0]
 		p.promote(allocas)
 		allocas = slices.DeleteFunc(append(allocas[:0], p.freed...), func(a *ir.Value) bool { return a.Block() != c.Func.Entry() })
-		slices.SortFunc(allocas, byPosition)
+		slices.SortFunc(allocas, analysis.ByPosition)
 		allocas = slices.Compact(allocas)
 	}
 }
@@ -97,15 +97,4 @@ func (p *promoter) promote(allocas []*ir.Value) {
 		}
 		p.completePhis()
 	}
-}
-
-// byPosition orders the instructions of one block.
-func byPosition(a, b *ir.Value) int {
-	switch {
-	case a == b:
-		return 0
-	case a.ComesBefore(b):
-		return -1
-	}
-	return 1
 }

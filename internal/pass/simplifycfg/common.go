@@ -61,7 +61,7 @@ func (r row) fixedOperand() int {
 func takesAnyValue(v *ir.Value, i int) bool {
 	x := v.Operand(i)
 	switch {
-	case x.Op() == ir.OpMetadata, x.Op() == ir.OpInlineAsm, x.Type().Kind() == ir.TokenKind, isSwiftError(x), analysis.IsLifetimeMarker(v):
+	case x.Op() == ir.OpMetadata, x.Op() == ir.OpInlineAsm, x.Type().Kind() == ir.TokenKind, analysis.IsSwiftError(x), analysis.IsLifetimeMarker(v):
 		return false
 	case v.Op().IsCall() && i < v.NumArgs() && takesAllocation(v, i):
 		return false
@@ -79,10 +79,6 @@ func takesAnyValue(v *ir.Value, i int) bool {
 		return false
 	}
 	return v.Intrinsic() == intrinsic.None || i < len(v.ElemType().Params())
-}
-
-func isSwiftError(x *ir.Value) bool {
-	return x.Op() == ir.OpAlloca && x.Has(ir.SwiftError) || x.Op() == ir.OpArgument && x.ArgAttrs().Has(ir.AttrSwiftError)
 }
 
 // takesAllocation reports whether argument i of a call must be traceable to the instruction that allocated it.

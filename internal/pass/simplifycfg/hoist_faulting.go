@@ -1,6 +1,7 @@
 package simplifycfg
 
 import (
+	"github.com/specopt/specopt/internal/analysis"
 	"github.com/specopt/specopt/internal/cost"
 	"github.com/specopt/specopt/internal/edit"
 	"github.com/specopt/specopt/internal/intrinsic"
@@ -61,24 +62,17 @@ func (s *simplifier) hoistUnderMask(b *ir.Block) bool {
 	return true
 }
 
-func accessedType(v *ir.Value) *ir.Type {
-	if v.Op() == ir.OpStore {
-		return v.Operand(0).Type()
-	}
-	return v.Type()
-}
-
 func (s *simplifier) canMask(v *ir.Value) bool {
 	p := &s.Policy.Switch
 	return (v.Op() == ir.OpLoad && p.FaultingLoads.On() || v.Op() == ir.OpStore && p.FaultingStores.On()) &&
-		v.IsPlainAccess() && accessedType(v).IsInt() && s.Target.HasConditionalAccess(accessedType(v))
+		v.IsPlainAccess() && analysis.AccessedType(v).IsInt() && s.Target.HasConditionalAccess(analysis.AccessedType(v))
 }
 
 // maskAccess replaces a load or store. In a triangle, a load that is suppressed
 // gives what a phi of its result takes from the other side, so no select is needed.
 func (s *simplifier) maskAccess(build ir.Builder, v, mask *ir.Value, triangle bool) {
 	m, head := s.Module, mask.Block()
-	vector := m.VectorType(1, accessedType(v), false)
+	vector := m.VectorType(1, analysis.AccessedType(v), false)
 	asVector := func(x *ir.Value) *ir.Value {
 		switch {
 		case x.IsConstant():

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/specopt/specopt/internal/analysis"
 	"github.com/specopt/specopt/internal/edit"
 	"github.com/specopt/specopt/internal/ir"
 )
@@ -30,13 +31,13 @@ func (vs *versions) at(v *ir.Value, i int) *ir.Value {
 // rewrite moves s.copies from b into its predecessors, which leaves the phis unused.
 func (s *speculator) rewrite(b *ir.Block, phis []*ir.Value) {
 	edit.SplitEdgesInto(b)
-	first := slices.MinFunc(phis, compareInBlock)
+	first := slices.MinFunc(phis, analysis.ByPosition)
 	vs := versions{slices.Clone(first.IncomingBlocks()), map[*ir.Block]int{}, map[*ir.Value][]*ir.Value{}}
 	for i, pred := range vs.preds {
 		vs.index[pred] = i
 	}
 
-	slices.SortFunc(s.copies, compareInBlock)
+	slices.SortFunc(s.copies, analysis.ByPosition)
 	for _, v := range s.copies {
 		copies := make([]*ir.Value, len(vs.preds))
 		for i := range copies {

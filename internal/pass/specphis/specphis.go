@@ -125,7 +125,7 @@ func (s *speculator) choose(b *ir.Block) (chosen []*ir.Value) {
 	}
 
 	// In this order a phi's users come after the copies that they depend on.
-	slices.SortStableFunc(s.candidates, func(x, y candidate) int { return compareInBlock(x.lastUser, y.lastUser) })
+	slices.SortStableFunc(s.candidates, func(x, y candidate) int { return analysis.ByPosition(x.lastUser, y.lastUser) })
 	for range maxRounds {
 		before := len(chosen)
 		for i := range s.candidates {
@@ -160,16 +160,6 @@ func (s *speculator) consider(phi *ir.Value) {
 		}
 	}
 	s.candidates = append(s.candidates, candidate{phi: phi, lastUser: last})
-}
-
-func compareInBlock(x, y *ir.Value) int {
-	switch {
-	case x == y:
-		return 0
-	case x.ComesBefore(y):
-		return -1
-	}
-	return 1
 }
 
 func (s *speculator) endTrial(keep bool) {
