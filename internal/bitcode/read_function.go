@@ -176,9 +176,11 @@ func (d *decoder) place(v *ir.Value) {
 func (d *decoder) attachments() {
 	d.only(attachmentRecord)
 	if d.left()%2 == 0 {
-		for d.left() > 0 {
-			d.f.Value().AddMetadata(d.kind(), d.node(d.next()))
+		list := make([]ir.Attached, d.left()/2)
+		for i := range list {
+			list[i] = ir.Attached{Kind: d.kind(), Node: d.node(d.next())}
 		}
+		d.f.Value().SetAttachments(list)
 		return
 	}
 	v := pick(&d.cursor, d.instrs, d.next(), "instruction")

@@ -156,7 +156,7 @@ func (d *decoder) metadataBlock(b bitstream.Block) {
 		d.m.FillLocation(l.handle, l.Location, l.distinct)
 	}
 	d.m.MergeODRTypes(d.composites)
-	d.m.Settle(d.local[first:])
+	d.m.Settle(d.local[first:], 1)
 
 	known := map[string]*ir.NamedMetadata{}
 	for _, list := range lists {
@@ -168,8 +168,12 @@ func (d *decoder) metadataBlock(b bitstream.Block) {
 			known[list.name].Nodes = append(known[list.name].Nodes, d.nodeAt(id, list.offset, true))
 		}
 	}
+	attached := map[*ir.Value][]ir.Attached{}
 	for _, a := range attachments {
-		a.global.AddMetadata(a.kind, d.nodeAt(a.node, a.offset, true))
+		attached[a.global] = append(attached[a.global], ir.Attached{Kind: a.kind, Node: d.nodeAt(a.node, a.offset, true)})
+	}
+	for g, list := range attached {
+		g.SetAttachments(list)
 	}
 }
 

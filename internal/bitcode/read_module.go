@@ -83,7 +83,9 @@ func (d *decoder) moduleTable(b bitstream.Block) {
 			if number := d.next(); number != uint64(len(d.kinds)) {
 				d.fail("metadata kind %d is out of order", number)
 			}
-			d.kinds = append(d.kinds, d.m.MDKind(d.metadataName()))
+			if d.kinds = append(d.kinds, d.m.MDKind(d.metadataName())); d.m.NumMDKinds() > ir.MaxMDKinds {
+				d.fail("there are more kinds of attachment than the limit of %d", ir.MaxMDKinds)
+			}
 		}
 	case bundleTagBlock:
 		for range d.records(b) {

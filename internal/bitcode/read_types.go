@@ -91,7 +91,7 @@ func (d *decoder) defineType(entry *typeEntry, code uint64, name string) *ir.Typ
 	case typeMMX:
 		return d.m.VectorType(1, ir.I64, false)
 	case typeArray:
-		return d.m.ArrayType(d.next(), subtypes(1, (*ir.Type).CanBeElement)[0])
+		return d.m.ArrayType(d.next(), subtypes(1, func(t *ir.Type) bool { return t.CanBeElement() && t != ir.X86AMX })[0])
 	case typeVector:
 		n := d.next()
 		if n == 0 || n > ir.MaxLanes {

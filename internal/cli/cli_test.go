@@ -2,6 +2,8 @@ package cli
 
 import (
 	"errors"
+	"flag"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -9,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -16,7 +19,37 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"specopt": func() { os.Exit(Main(os.Args[1:])) }})
+	testscript.Main(m, map[string]func(){"specopt": func() { os.Exit(Main(os.Args[1:])) }, "interrupted-write": interruptedWrite})
+}
+
+// interruptedWrite gets an interrupt when half of a file is written.
+func interruptedWrite() {
+	err := writeFile(os.Args[1], func(w io.Writer) error {
+		_, err := io.WriteString(w, "half of the new")
+		self, _ := os.FindProcess(os.Getpid())
+		err = errors.Join(err, self.Signal(os.Interrupt))
+		time.Sleep(time.Minute)
+		return err
+	})
+	fmt.Println("not interrupted:", err)
+}
+
+var inputs = flag.String("inputs", "../../examples/*.ll", "benchmark on the files that match these `patterns`")
+
+// BenchmarkCommand runs the whole command in this process, so that it can be profiled.
+func BenchmarkCommand(b *testing.B) {
+	for _, pattern := range strings.Fields(*inputs) {
+		files, _ := filepath.Glob(pattern)
+		for _, file := range files {
+			b.Run(filepath.Base(file), func(b *testing.B) {
+				for b.Loop() {
+					if Main([]string{"-passes=standard", fmt.Sprint("-S=", filepath.Ext(file) == ".ll"), file, "-o", os.DevNull}) != 0 {
+						b.FailNow()
+					}
+				}
+			})
+		}
+	}
 }
 
 func TestScripts(t *testing.T) {

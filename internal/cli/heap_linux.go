@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -10,6 +10,6 @@ import (
 // without touching it, advises the kernel, and frees it for all that follows.
 func preferHugePages(size int64) {
 	if syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE) == nil {
-		runtime.GC()
+		debug.FreeOSMemory() // Go does not clear again what it has handed back
 	}
 }

@@ -7,9 +7,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 )
 
 // writeFile writes a file whole or not at all, by way of a temporary one beside
@@ -60,25 +58,4 @@ func replaceFile(path string, old fs.FileInfo, write func(io.Writer) error) erro
 		return err
 	}
 	return os.Rename(temporary, path)
-}
-
-// removeOnSignal makes an interrupt remove a file or folder before it ends the
-// process, until stop is called.
-func removeOnSignal(path string) (stop func()) {
-	signals := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(s) {
-			signal.Notify(signals, s)
-		}
-	}
-	go func() {
-		if s, ok := <-signals; ok {
-			os.RemoveAll(path)
-			os.Exit(128 + int(s.(syscall.Signal)))
-		}
-	}()
-	return func() {
-		signal.Stop(signals)
-		close(signals)
-	}
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/specopt/specopt/internal/cost"
 	"github.com/specopt/specopt/internal/edit"
 	"github.com/specopt/specopt/internal/ir"
+	"github.com/specopt/specopt/internal/parallel"
 	"github.com/specopt/specopt/internal/remark"
 	"github.com/specopt/specopt/internal/sccp"
 	"github.com/specopt/specopt/internal/target"
@@ -36,6 +37,7 @@ var (
 type Context struct {
 	Policy  *cost.Policy
 	Machine *target.Machine
+	Workers int
 	// Log returns the log for decisions about a function, or nil if nobody listens.
 	Log func(*ir.Function) *remark.Log
 }
@@ -64,13 +66,11 @@ func Run(m *ir.Module, solver *sccp.Solver, c Context) []*sccp.Func {
 		byID: make([]*subject, m.NumGlobalIDs()), signatures: map[signatureStep]int{}}
 	for _, fn := range m.Functions() {
 		if f := solver.Func(fn); f != nil {
-			s.byID[fn.ID()] = &subject{Func: f, target: c.Machine.Function(fn), position: len(s.subjects)}
+			s.byID[fn.ID()] = &subject{Func: f, position: len(s.subjects)}
 			s.subjects = append(s.subjects, s.byID[fn.ID()])
-			for b := range fn.Blocks() {
-				s.moduleSize += b.Len()
-			}
 		}
 	}
+	s.survey()
 	if rounds := c.Policy.FuncSpec.MaxRounds.Value; rounds > 0 {
 		for s.promoteAllSlots(); rounds > 0 && s.round(); rounds-- {
 			s.promoteAllSlots()
@@ -86,6 +86,34 @@ func Run(m *ir.Module, solver *sccp.Solver, c Context) []*sccp.Func {
 		}
 	}
 	return cloned
+}
+
+// survey sizes the module. The rounds are serial, so it also has the workers take
+// the walks that they are likely to need.
+func (s *specializer) survey() {
+	sizes := make([]int, len(s.subjects))
+	parallel.For(s.Workers, len(s.subjects), func(_, i int) {
+		f := s.subjects[i]
+		f.target = s.Machine.Function(f.Function)
+		for b := range f.Blocks() {
+			sizes[i] += b.Len()
+		}
+		if s.getsConstants(f) && f.measure().mayLoop && s.Policy.FuncSpec.ForLoops.On() {
+			f.profile()
+		}
+	})
+	for _, size := range sizes {
+		s.moduleSize += size
+	}
+}
+
+func (s *specializer) getsConstants(f *subject) bool {
+	for i, param := range f.Args() {
+		if s.mayBind(f, param) && slices.ContainsFunc(f.Calls(), func(call *ir.Value) bool { return call.Operand(i).IsConstant() }) {
+			return true
+		}
+	}
+	return false
 }
 
 // subjectOf returns nil for nil, for a declaration and for a clone.

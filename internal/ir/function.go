@@ -24,6 +24,7 @@ type Function struct {
 
 	names      map[string]*Value // built when first needed
 	nameSuffix int
+	hasNames   bool // InitName has given some, so building names takes a walk
 
 	hasRecords   bool
 	debugIndexed bool

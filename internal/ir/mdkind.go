@@ -73,6 +73,9 @@ func (t *nameTable) number(name string) uint32 {
 	return t.handle(hasher(0).text(name), func(s string) bool { return s == name }, func() string { return name })
 }
 
+// MaxMDKinds bounds the kinds that a reader accepts, and so the attachments of one instruction.
+const MaxMDKinds = 1024
+
 // MDKind returns the kind with the given name, adding it if it is new.
 func (m *Module) MDKind(name string) MDKind {
 	for kind, fixed := range &fixedMDKinds {
@@ -108,15 +111,14 @@ func (m *Module) RenumberMDKinds(order []MDKind) {
 		renumbered[kind] = m.MDKind(names[i])
 	}
 	renumber := func(v *Value) {
-		old := v.attach
-		v.attach = nil
-		for a := old; a != nil; a = a.next {
-			kind := a.kind
+		var list []Attached
+		for kind, node := range v.Attachments() {
 			if kind >= NumFixedMDKinds {
 				kind = renumbered[kind]
 			}
-			v.AddMetadata(kind, a.node)
+			list = append(list, Attached{kind, node})
 		}
+		v.SetAttachments(list)
 	}
 	for g := range m.Globals() {
 		renumber(g.Value())

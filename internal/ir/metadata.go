@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"iter"
-	"slices"
-)
+import "slices"
 
 // MD is a handle on a piece of metadata in its module. Zero is null. Equal
 // strings, constants, and nodes that are not distinct have equal handles.
@@ -236,82 +233,3 @@ func (m *Module) MetadataValue(h MD) *Value {
 
 // MD returns the metadata of an OpMetadata value. It is 0 if LocalMetadata made the value.
 func (v *Value) MD() MD { return v.loc }
-
-// attachment is an immutable list sorted by kind, which clones share.
-type attachment struct {
-	kind MDKind
-	node MD
-	next *attachment
-}
-
-// Metadata returns what is attached to an instruction or global under a kind, or 0.
-func (v *Value) Metadata(kind MDKind) MD {
-	if kind == MDDbg && v.IsInstr() {
-		return v.loc
-	}
-	for a := v.attach; a != nil && a.kind <= kind; a = a.next {
-		if a.kind == kind {
-			return a.node
-		}
-	}
-	return 0
-}
-
-// HasAttachments reports whether Attachments would yield anything.
-func (v *Value) HasAttachments() bool { return v.attach != nil }
-
-// Attachments yields the attached metadata by kind, without an instruction's
-// location. The loop may change them, and still sees the old ones.
-func (v *Value) Attachments() iter.Seq2[MDKind, MD] {
-	return func(yield func(MDKind, MD) bool) {
-		for a := v.attach; a != nil && yield(a.kind, a.node); a = a.next {
-		}
-	}
-}
-
-// SetMetadata replaces what is attached under a kind. Zero removes it.
-func (v *Value) SetMetadata(kind MDKind, node MD) {
-	if kind == MDDbg && v.IsInstr() {
-		v.loc = node
-	} else if node != 0 || v.Metadata(kind) != 0 {
-		v.editAttachments(kind, node, true)
-	}
-}
-
-// AddMetadata attaches a node after those of its kind. Only globals may have several.
-func (v *Value) AddMetadata(kind MDKind, node MD) { v.editAttachments(kind, node, false) }
-
-func (v *Value) editAttachments(kind MDKind, node MD, replace bool) {
-	fresh := func(kind MDKind, node MD) *attachment {
-		if v.block == nil {
-			return &attachment{kind: kind, node: node}
-		}
-		a := v.block.fn.store().attachments.one()
-		a.kind, a.node = kind, node
-		return a
-	}
-	old, tail := v.attach, &v.attach
-	for ; old != nil && old.kind <= kind; old = old.next {
-		if old.kind < kind || !replace {
-			*tail = fresh(old.kind, old.node)
-			tail = &(*tail).next
-		}
-	}
-	if node != 0 {
-		*tail = fresh(kind, node)
-		tail = &(*tail).next
-	}
-	*tail = old
-}
-
-// KeepMetadata removes the attachments for which keep does not hold. The location stays.
-func (v *Value) KeepMetadata(keep func(MDKind) bool) {
-	for kind := range v.Attachments() {
-		if !keep(kind) {
-			v.SetMetadata(kind, 0)
-		}
-	}
-}
-
-// CopyAttachments gives v the attachments of another value in place of its own.
-func (v *Value) CopyAttachments(from *Value) { v.attach = from.attach }

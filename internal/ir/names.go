@@ -42,7 +42,8 @@ func (v *Value) TakeName(from *Value) {
 // a reader, knows the name to be unique, which spares building a table.
 func (v *Value) InitName(name string) {
 	v.needNotes().name = name
-	if f := v.Func(); f.names != nil {
+	f := v.Func()
+	if f.hasNames = true; f.names != nil {
 		f.names[name] = v
 	}
 }
@@ -59,7 +60,7 @@ func (f *Function) Local(name string) *Value {
 		for _, v := range f.args {
 			note(v)
 		}
-		for b := f.first; b != nil; b = b.next {
+		for b := f.first; b != nil && f.hasNames; b = b.next {
 			note(&b.value)
 			for v := b.first; v != nil; v = v.next {
 				note(v)

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/specopt/specopt/internal/parallel"
+
 // Readers and cloners build nodes that refer to each other in any order:
 // Reserve hands out the handles, Fill gives them content, perhaps in parallel,
 // and Settle merges those that turn out equal. Until then, only other reserved
@@ -39,9 +41,11 @@ func (m *Module) FillLocation(h MD, l Location, distinct bool) {
 // Settle finishes all filled nodes that handles lead to, operands first, and
 // replaces each element of handles by its final handle. Several goroutines may
 // settle at once, if none reaches another's unsettled nodes.
-func (m *Module) Settle(handles []MD) {
-	if len(handles) > 1<<10 {
+func (m *Module) Settle(handles []MD, workers int) {
+	const run = 1 << 10
+	if len(handles) > run {
 		m.md.unique.expect(len(handles))
+		parallel.For(workers, len(handles)/run, func(_, i int) { m.settleLeaves(handles[i*run:][:run]) })
 	}
 	s := settler{m: m}
 	for i, h := range handles {
@@ -55,6 +59,22 @@ func (m *Module) Settle(handles []MD) {
 				break
 			}
 			*ref = s.finish(*ref)
+		}
+	}
+}
+
+// settleLeaves is the part of Settle that workers can share: the locations whose
+// operands are final, since they can equal no other node.
+func (m *Module) settleLeaves(handles []MD) {
+	s := settler{m: m}
+	for _, h := range handles {
+		if !h.IsLocation() {
+			continue
+		}
+		l := m.md.locations.at(h.index())
+		if scope := m.Node(l.Scope); l.state == filled && !l.distinct && scope != nil && scope.Distinct && scope.same == 0 &&
+			(l.InlinedAt == 0 || l.InlinedAt.IsLocation() && m.IsDistinct(l.InlinedAt)) {
+			s.leave(h)
 		}
 	}
 }

@@ -16,13 +16,13 @@ type name struct {
 type names struct {
 	list            []name
 	byWord, byValue []uint16 // open-addressed; positions in list, plus one
+	// lengths has a bit for the length of each word, by its first letter. Most
+	// questions are about optional words that are not there, and end here.
+	lengths [32]uint32
 }
 
 func wordHash(s string) int {
 	n := len(s)
-	if n == 0 {
-		return 0
-	}
 	return (n*61 + int(s[0])*139 + int(s[n/2])*37 + int(s[n-1])*563 + int(s[n*3/4])*1031) * 40503 >> 5
 }
 
@@ -31,7 +31,7 @@ func newNames(list []name) *names {
 	for size < 4*len(list) {
 		size *= 2
 	}
-	t := &names{list, make([]uint16, size), make([]uint16, size)}
+	t := &names{list: list, byWord: make([]uint16, size), byValue: make([]uint16, size)}
 	insert := func(slots []uint16, hash, i int) {
 		for slots[hash&(size-1)] != 0 {
 			hash++
@@ -41,12 +41,16 @@ func newNames(list []name) *names {
 	for i, n := range list {
 		insert(t.byWord, wordHash(n.word), i)
 		insert(t.byValue, int(n.number), i)
+		t.lengths[n.word[0]%32] |= 1 << (len(n.word) % 32)
 	}
 	return t
 }
 
 // number looks up a word.
 func (t *names) number(word string) (uint64, bool) {
+	if word == "" || t.lengths[word[0]%32]>>(len(word)%32)&1 == 0 {
+		return 0, false
+	}
 	for hash := wordHash(word); ; hash++ {
 		i := t.byWord[hash&(len(t.byWord)-1)]
 		if i == 0 {

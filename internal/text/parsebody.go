@@ -168,8 +168,8 @@ func (p *parser) statement(b *ir.Block) *ir.Value {
 	}
 	// An instruction that ends in a list has taken the comma before its attachments.
 	for more := p.tookComma || p.eat(','); more; more = p.eat(',') {
-		kind, node := p.attachment()
-		p.m.Attach(v, kind, node)
+		a := p.attachment()
+		p.m.Attach(v, a.Kind, a.Node)
 	}
 	p.tookComma = false
 	if v.Type() != ir.Void {

@@ -248,10 +248,11 @@ func (p *parser) defineGlobal(e *globalEntry) {
 		}
 	}
 	isVariable := g.Value().Op() == ir.OpVariable
+	var attached []ir.Attached
 	for p.eat(',') {
 		switch start := p.start; {
 		case p.kind == tMetaName && g.Value().Op() != ir.OpAlias:
-			g.Value().AddMetadata(p.attachment())
+			attached = append(attached, p.attachment())
 		case (isVariable || p.isWord("partition")) && p.placement(g):
 		case isVariable && p.eatWord("code_model"):
 			model, ok := codeModelNames.number(p.string())
@@ -264,7 +265,7 @@ func (p *parser) defineGlobal(e *globalEntry) {
 			p.expected("'partition'")
 		}
 	}
-	if isVariable {
+	if g.Value().SetAttachments(attached); isVariable {
 		g.VarAttrs = p.attributes(ir.OnFunction)
 	}
 }
@@ -314,9 +315,11 @@ func (p *parser) functionTail(e *globalEntry, f *ir.Function) {
 		f.Personality = p.typedConstant()
 	}
 	attachments := func() {
+		list := make([]ir.Attached, 0, 4)
 		for p.kind == tMetaName {
-			f.Value().AddMetadata(p.attachment())
+			list = append(list, p.attachment())
 		}
+		f.Value().SetAttachments(list)
 	}
 	if e.defines {
 		attachments()

@@ -1,16 +1,60 @@
 package text
 
 import (
+	"fmt"
 	"math"
+	"strings"
 
 	"github.com/specopt/specopt/internal/ir"
 )
 
 // nodeDefinition parses "!N = ..." into the handle that is reserved for it.
 func (p *parser) nodeDefinition(h ir.MD) {
+	if h.IsLocation() && p.plainLocation(h) {
+		return
+	}
 	p.unsettled = true
 	p.skip(2)
 	p.newNode(h, p.eatWord("distinct"))
+}
+
+// plainLocation is a short cut for locations as tools print them, which are most
+// lines of a file with debug info. It takes nothing and reports false for any other form.
+func (p *parser) plainLocation(h ir.MD) bool {
+	l, ok := p.lexer, true
+	number := func(key string, limit uint64) (n uint64, given bool) {
+		if !strings.HasPrefix(l.src[l.pos:], key) {
+			return 0, false
+		}
+		first := l.pos + len(key)
+		l.pos = l.digits(first)
+		ok = ok && l.pos > first && !l.huge && l.num <= limit
+		return l.num, true
+	}
+	node := func(key string) ir.MD {
+		id, given := number(key, math.MaxUint32)
+		if !given {
+			return 0
+		}
+		h := p.nodes.lookup(id)
+		ok = ok && h != 0
+		return h
+	}
+	line, given := number(" = !DILocation(line: ", math.MaxUint32)
+	distinct := !given
+	if distinct {
+		line, given = number(" = distinct !DILocation(line: ", math.MaxUint32)
+	}
+	column, _ := number(", column: ", math.MaxUint16)
+	scope, site := node(", scope: !"), node(", inlinedAt: !")
+	group, _ := number(", atomGroup: ", math.MaxUint32)
+	rank, _ := number(", atomRank: ", math.MaxUint8)
+	if !ok || !given || scope == 0 || l.at(l.pos) != ')' {
+		return false
+	}
+	p.m.FillLocation(h, ir.Location{Line: uint32(line), Column: uint16(column), Scope: scope, InlinedAt: site, AtomGroup: group, AtomRank: uint8(rank)}, distinct)
+	p.seek(l.pos + 1)
+	return true
 }
 
 func (p *parser) namedNode() {
@@ -34,7 +78,7 @@ type kindUse struct {
 }
 
 // attachment parses "!kind !node".
-func (p *parser) attachment() (ir.MDKind, ir.MD) {
+func (p *parser) attachment() ir.Attached {
 	if p.kind != tMetaName {
 		p.expected("an attachment, such as '!dbg !0'")
 	}
@@ -48,7 +92,7 @@ func (p *parser) attachment() (ir.MDKind, ir.MD) {
 		kind = p.attachmentKind()
 	}
 	p.next()
-	return kind, p.node()
+	return ir.Attached{Kind: kind, Node: p.node()}
 }
 
 func (p *parser) attachmentKind() ir.MDKind {
@@ -58,6 +102,9 @@ func (p *parser) attachmentKind() ir.MDKind {
 	}
 	if use = (kindUse{p.m.MDKind(p.text), p.start}); p.kinds == nil {
 		p.kinds = map[string]kindUse{}
+	}
+	if use.kind >= ir.MaxMDKinds {
+		p.failAt(p.start, fmt.Sprintf("there are more kinds of attachment than the limit of %d", ir.MaxMDKinds))
 	}
 	if p.kinds[p.text] = use; use.kind >= ir.NumFixedMDKinds {
 		p.lock.Lock()
@@ -102,10 +149,7 @@ func (p *parser) node() ir.MD {
 		p.depth--
 		return h
 	}
-	var h ir.MD
-	if slot := p.nodes.slot(p.num); slot != nil {
-		h = *slot
-	}
+	h := p.nodes.lookup(p.num)
 	if h == 0 {
 		p.undefined(p.start, "!"+symbol{number: p.num}.String())
 		h = p.m.MDTuple()

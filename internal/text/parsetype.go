@@ -181,6 +181,9 @@ func (p *parser) compositeType() (t *ir.Type) {
 	case p.eat('['):
 		n := p.unsigned(math.MaxUint64)
 		p.needWord("x")
+		if p.isWord("x86_amx") {
+			p.failType(p.start, "%s cannot be an element", ir.X86AMX)
+		}
 		t = p.m.ArrayType(n, p.elementType())
 		p.need(']')
 	case p.eat('<'):

@@ -159,6 +159,14 @@ func (t *nodeTable) slot(id uint64) *ir.MD {
 	return nil
 }
 
+// lookup returns the handle of !id, or 0.
+func (t *nodeTable) lookup(id uint64) ir.MD {
+	if slot := t.slot(id); slot != nil {
+		return *slot
+	}
+	return 0
+}
+
 // define gives !id a handle, unless it has one.
 func (t *nodeTable) define(id uint64, h ir.MD) bool {
 	slot := t.slot(id)

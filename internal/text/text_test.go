@@ -98,6 +98,9 @@ var badInputs = [][2]string{
 	{"define i8 @f(i16 %x) {\n  ret i8 ^%x\n}", "has type 'i16', but 'i8' is expected"},
 	{"define void @f() {\n  %x = add i8 1, 2\n^}", "expected an instruction"},
 	{"!0 = !DILocation(line: 1, ^lime: 2)", "no such field"},
+	{"!0 = !DILocation(line: 1, column: ^65536, scope: !0)", "limit of 65535"},
+	{"!0 = !DILocation(line: 1, scope: ^!1)", "!1 is used but not defined"},
+	{"declare void @f([2 x ^x86_amx])", "cannot be an element"},
 	{"!0 = ^!DILocation(line: 1)", "needs the field 'scope'"},
 	// The first fault in the file wins, although bodies are read last.
 	{"define void @f() {\n  ^rat void\n}\n!0 = !{oops}\ndeclare oops", "expected an instruction"},
@@ -128,6 +131,37 @@ func TestLongMetadataChain(t *testing.T) {
 	fmt.Fprintf(&b, "!%d = !{}\n", n)
 	if !strings.HasSuffix(reprint(t, b.String(), 2), b.String()) {
 		t.Error("the chain does not come back as it was")
+	}
+}
+
+func TestManyAttachments(t *testing.T) {
+	line := "@g = global i8 0" + strings.Repeat(", !type !0, !type !1", 100000) + "\n"
+	if !strings.Contains(reprint(t, line+"!0 = !{}\n!1 = !{!0}", 2), line) {
+		t.Error("the attachments do not come back as they were")
+	}
+	line = "@g = global i8 0"
+	for i := range 2000 {
+		line += fmt.Sprintf(", !kind%d !{}", i)
+	}
+	if _, err := text.Read("kinds.ll", line, text.Options{}); err == nil || !strings.Contains(err.Error(), "limit of 1024") {
+		t.Errorf("2000 kinds give %v", err)
+	}
+}
+
+// Workers settle most locations, and the rest wait for their scope or call site.
+func TestEqualLocationsMerge(t *testing.T) {
+	const n = 3000
+	source := []byte("!named = !{!0}\n!1 = distinct !DISubprogram()\n!2 = !DILexicalBlockFile(scope: !1, discriminator: 1)\n" +
+		"!3 = !DILexicalBlockFile(scope: !1, discriminator: 1)\n")
+	var all []string
+	for i := 4; i < n; i += 2 {
+		source = fmt.Appendf(source, "!%d = !DILocation(line: 7, scope: !%d)\n", i, 1+i%3)
+		source = fmt.Appendf(source, "!%d = !DILocation(line: 8, scope: !1, inlinedAt: !%d)\n", i+1, i)
+		all = append(all, fmt.Sprint("!", i+1))
+	}
+	source = fmt.Appendf(source, "!0 = !{%s}", strings.Join(all, ", "))
+	if got := strings.Count(reprint(t, string(source), 3), "!DILocation"); got != 4 {
+		t.Errorf("%d locations are left, want 4", got)
 	}
 }
 

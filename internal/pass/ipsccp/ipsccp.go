@@ -74,7 +74,7 @@ func (p modulePass) Run(c *pass.ModuleContext) {
 
 	var cloned []*sccp.Func
 	if p.specialize {
-		cloned = funcspec.Run(m, solver, funcspec.Context{Policy: c.Policy, Machine: c.Machine, Log: c.Log})
+		cloned = funcspec.Run(m, solver, funcspec.Context{Policy: c.Policy, Machine: c.Machine, Workers: c.Workers, Log: c.Log})
 	}
 
 	var functions []*sccp.Func
