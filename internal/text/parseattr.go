@@ -46,7 +46,7 @@ func (p *parser) attributes(place ir.AttrPlace) *ir.AttrSet {
 		case p.kind != tWord:
 		case place == ir.OnFunction && p.oldMemoryAttribute(&memory):
 			a = ir.Attr{Kind: ir.AttrMemory, Int: uint64(memory)}
-		case p.eatWord("nocapture"): // from before LLVM 21
+		case place == ir.OnParam && p.eatWord("nocapture"): // from before LLVM 21
 			a = ir.CapturesAttr(0, 0)
 		default:
 			start := p.start

@@ -92,6 +92,7 @@ var badInputs = [][2]string{
 	{"@g = global [1 x i8] c^\"a", "no closing quote"},
 	{"target datalayout = ^\"e-q\"", "bad item \"q\""},
 	{"declare void @f(i8 ^nounwind)", "cannot stand here"},
+	{"@g = global i8 0 ^nocapture", "expected the end"},
 	{"declare void ^@é()", "needs quotes"},
 	{"define void @f() {\n  br label ^%nowhere\n}", "%nowhere is used but not defined"},
 	{"define void @f() {\n  ^%0 = add i8 1, 2\n  ret void\n}", "expected the number %1"},
