@@ -120,7 +120,7 @@ func callHazard(call *ir.Value) Hazard {
 	case callee == nil || !callee.HasAttr(ir.AttrSpeculatable):
 		return NotSpeculatable
 	case callee.Linkage.IsLocal():
-		// Constant propagation deletes the paths that no call takes, and leaves the attribute.
+		// LLVM's ipsccp deletes the paths that no call takes, and leaves the attribute.
 		return FittedToItsCalls
 	case callee.Intrinsic() == intrinsic.ThreadlocalAddress && call.Func().HasAttr(ir.AttrPresplitCoroutine):
 		return TiedToThread

@@ -235,6 +235,13 @@ func survives(t *testing.T, data []byte) {
 	}
 }
 
+func TestZeroByteInAttribute(t *testing.T) {
+	m := irtest.Parse(t, `declare void @f() "key"="a\00b"`)
+	if err := bitcode.Write(io.Discard, m, bitcode.Options{}); err == nil || !strings.Contains(err.Error(), "zero byte") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzBytes(f *testing.F) {
 	for _, data := range seeds(f) {
 		f.Add([]byte(data))

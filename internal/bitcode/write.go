@@ -66,6 +66,9 @@ func Write(w io.Writer, m *ir.Module, options Options) error {
 		}
 	}
 	n := number(m, bodies, workers)
+	if err := checkAttrs(n.attrLists); err != nil {
+		return err
+	}
 	e := &encoder{numbering: n, abbrevs: newAbbrevs(n), out: bitstream.NewWriter([]byte(magic))}
 
 	e.out.Enter(identificationBlock, 3)

@@ -1,7 +1,9 @@
 package bitcode
 
 import (
+	"fmt"
 	"iter"
+	"strings"
 
 	"github.com/specopt/specopt/internal/apint"
 	"github.com/specopt/specopt/internal/ir"
@@ -113,6 +115,20 @@ func attrPlaces(list *ir.AttrList) iter.Seq2[uint64, *ir.AttrSet] {
 			more = more && (set == nil || yield(resultPlace+1+uint64(i), set))
 		}
 	}
+}
+
+// checkAttrs refuses what only text can hold: in bitcode a zero ends the strings of an attribute.
+func checkAttrs(lists []*ir.AttrList) error {
+	for _, list := range lists {
+		for _, set := range attrPlaces(list) {
+			for _, a := range set.All() {
+				if strings.Contains(a.Key, "\x00") || strings.Contains(a.Value, "\x00") {
+					return fmt.Errorf("the attribute %q holds a zero byte, and so cannot be written as bitcode", a.Key)
+				}
+			}
+		}
+	}
+	return nil
 }
 
 func (e *encoder) attrTables() {

@@ -33,7 +33,7 @@ func TestPrograms(t *testing.T) {
 		if *commandFlag != "" {
 			return filepath.Abs(*commandFlag)
 		}
-		_, err := run(".", nil, "go", "build", "-o", binary, "github.com/specopt/specopt/cmd/specopt")
+		_, err := run(".", nil, "go", "build", "-pgo=off", "-o", binary, "github.com/specopt/specopt/cmd/specopt")
 		return binary, err
 	})
 	counts := tally{applied: map[string]int{}}

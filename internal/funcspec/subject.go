@@ -77,6 +77,8 @@ func functionObstacle(f *ir.Function) string {
 		return "the function is optnone"
 	case f.HasAttr(ir.AttrNoDuplicate):
 		return "the function is noduplicate"
+	case f.HasAttr(ir.AttrSpeculatable):
+		return "the function is speculatable, so a call may come to pass other arguments"
 	case f.HasAttr(ir.AttrNaked):
 		return "the function is naked"
 	case f.HasAttr(ir.AttrPresplitCoroutine):

@@ -93,7 +93,9 @@ func survives(t *testing.T, source string, passes pipeline.Pipeline, policy *cos
 	for _, format := range []irfile.Format{irfile.Text, irfile.Bitcode} {
 		var written bytes.Buffer
 		if err == nil {
-			err = irfile.Write(&written, m, format, 1)
+			if err = irfile.Write(&written, m, format, 1); err != nil && strings.Contains(err.Error(), "zero byte") {
+				return true, nil
+			}
 		}
 		if err == nil {
 			_, err = irfile.Read("result", written.Bytes(), irfile.Options{})

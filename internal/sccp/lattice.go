@@ -161,10 +161,8 @@ func (x *Value) intWidth() int {
 	return 0
 }
 
-// hasHoles reports whether x is an aggregate of which some part may be poison.
-func (x *Value) hasHoles() bool {
-	return x.level == constant && x.constant.Op() == ir.OpAggregate && !fold.IsDefined(x.constant)
-}
+// hasHoles reports whether x is a constant of which some part may be poison.
+func (x *Value) hasHoles() bool { return x.level == constant && !fold.IsDefined(x.constant) }
 
 // join raises x to cover y, and reports whether it rose. A range that grows
 // more than limit times becomes anything, so that loops settle quickly.

@@ -69,7 +69,9 @@ func ForModule(m *ir.Module, workers int) *Solver {
 	}
 	for _, fn := range functions {
 		if f := s.Func(fn); f != nil {
-			if f.tracksArgs = fn.Linkage.IsLocal() && !s.globals[fn.ID()].escapes && !f.opaque; !f.tracksArgs {
+			// A speculatable function has promised to take any arguments.
+			f.tracksArgs = fn.Linkage.IsLocal() && !s.globals[fn.ID()].escapes && !f.opaque && !fn.HasAttr(ir.AttrSpeculatable)
+			if !f.tracksArgs {
 				s.enterFromAnywhere(f)
 			}
 		}

@@ -148,7 +148,7 @@ func (p *printer) fields(n *ir.Node) {
 
 // isShown tells whether a field is printed. A few are even at their default, if another is set.
 func isShown(n *ir.Node, spec *ir.FieldSpec) bool {
-	if spec.Rules&ir.AlwaysShown != 0 || spec.Class.IsRef() && n.Refs[spec.Slot] != 0 ||
+	if spec.Rules&(ir.AlwaysShown|ir.Required) != 0 || spec.Class.IsRef() && n.Refs[spec.Slot] != 0 ||
 		!spec.Class.IsRef() && n.Ints[spec.Slot] != spec.Default {
 		return true
 	}
