@@ -99,7 +99,12 @@ func (r Range) USubSat(s Range) Range {
 }
 
 // SAddSat returns the sums, saturating as signed.
-func (r Range) SAddSat(s Range) Range { return r.corners(s, Int.SAddSat) }
+func (r Range) SAddSat(s Range) Range {
+	if r.IsEmpty() || s.IsEmpty() {
+		return Empty(r.Width())
+	}
+	return Closed(r.SMin().SAddSat(s.SMin()), r.SMax().SAddSat(s.SMax()))
+}
 
 // SSubSat returns the differences, saturating as signed.
 func (r Range) SSubSat(s Range) Range { return r.corners(s, Int.SSubSat) }

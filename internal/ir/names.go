@@ -51,7 +51,11 @@ func (v *Value) InitName(name string) {
 // Local returns the argument, block or instruction with the given name, or nil.
 func (f *Function) Local(name string) *Value {
 	if f.names == nil {
-		f.names = map[string]*Value{}
+		room := 0
+		if f.hasNames {
+			room = int(f.numBlocks + f.numValues/2)
+		}
+		f.names = make(map[string]*Value, room)
 		note := func(v *Value) {
 			if v.notes != nil && v.notes.name != "" {
 				f.names[v.notes.name] = v

@@ -70,6 +70,9 @@ type ModuleContext struct {
 	Warn func(message string)
 }
 
+// MayStop reports whether a bisection may refuse a transformation and all after it.
+func (c *ModuleContext) MayStop() bool { return c.Journal != nil && c.Journal.Gate != nil }
+
 // Log returns the log for decisions about f, or with nil about global
 // variables. It is nil when nobody listens. One goroutine at a time may use each.
 func (c *ModuleContext) Log(f *ir.Function) *remark.Log { return c.Journal.Log(c.Name, f) }

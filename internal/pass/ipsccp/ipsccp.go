@@ -97,8 +97,15 @@ func (p modulePass) Run(c *pass.ModuleContext) {
 	for _, f := range functions {
 		replaceParameters(c, f)
 	}
-	everywhere((*rewriter).replaceConstants)
-	everywhere((*rewriter).useRanges)
+	if c.MayStop() {
+		everywhere((*rewriter).replaceConstants)
+		everywhere((*rewriter).useRanges)
+	} else {
+		everywhere(func(r *rewriter) { // while the function is in the cache
+			r.replaceConstants()
+			r.useRanges()
+		})
+	}
 	removeUncalled(c, cloned)
 	for _, f := range functions {
 		if !f.IsErased() {

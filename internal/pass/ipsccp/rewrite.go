@@ -23,7 +23,7 @@ type rewriter struct {
 func (r *rewriter) start(f *sccp.Func, log *remark.Log) { r.f, r.m, r.log = f, f.Module(), log }
 
 // A bisection may stop after any rewrite, and the solver's choice of a value for undef or
-// poison holds only once the code has it. So each of these three steps is done everywhere
+// poison holds only once the code has it. Then each of these three steps is done everywhere
 // before the next begins: replaceFreezes, replaceConstants, useRanges.
 
 // replaceFreezes comes first since all users of a freeze must see one value.

@@ -2,6 +2,7 @@ package simplifycfg
 
 import (
 	"math"
+	"slices"
 
 	"github.com/specopt/specopt/internal/ir"
 )
@@ -25,7 +26,8 @@ const (
 type agenda struct {
 	fn      *ir.Function
 	notes   []blockNotes // by block ID
-	due     []turn       // a heap
+	opening []turn       // what is left of the first sweep, from its end back
+	due     []turn       // all other turns, as a heap
 	sweep   int32
 	cursor  float64     // the rank from which blocks are still to come in this sweep
 	changed []*ir.Block // since the last call of next
@@ -56,14 +58,15 @@ func (t turn) before(u turn) bool {
 func (a *agenda) open(f *ir.Function) {
 	a.fn, a.sweep, a.cursor = f, 0, 0
 	a.notes = append(a.notes[:0], make([]blockNotes, f.NumBlockIDs())...)
-	a.due, a.changed, a.waiting = a.due[:0], a.changed[:0], a.waiting[:0]
+	a.opening, a.due, a.changed, a.waiting = a.opening[:0], a.due[:0], a.changed[:0], a.waiting[:0]
 	a.work, a.limit = 0, baseWork
 	for b := range f.Blocks() {
 		a.limit += workPerUnit * (b.Len() + b.NumSuccs())
-		rank := float64(len(a.due) + 1)
+		rank := float64(len(a.opening) + 1)
 		a.notes[b.ID()] = blockNotes{rank: rank, due: true}
-		a.due = append(a.due, turn{0, rank, b})
+		a.opening = append(a.opening, turn{0, rank, b})
 	}
+	slices.Reverse(a.opening)
 	if a.watcher == nil {
 		a.watcher = a.noteChange
 	}
@@ -114,7 +117,7 @@ func (a *agenda) next() *ir.Block {
 	}
 	a.changed = a.changed[:0]
 	for {
-		if len(a.due) == 0 || a.due[0].sweep > a.sweep {
+		if len(a.opening) == 0 && (len(a.due) == 0 || a.due[0].sweep > a.sweep) {
 			a.sweep, a.cursor = a.sweep+1, 0
 			if len(a.due) == 0 || a.sweep <= promptSweeps {
 				a.admitWaiting()
@@ -241,6 +244,11 @@ func (a *agenda) push(t turn) {
 }
 
 func (a *agenda) pop() *ir.Block {
+	if n := len(a.opening) - 1; n >= 0 && (len(a.due) == 0 || !a.due[0].before(a.opening[n])) {
+		b := a.opening[n].block
+		a.opening = a.opening[:n]
+		return b
+	}
 	top, n := a.due[0].block, len(a.due)-1
 	last, i := a.due[n], 0
 	for child := 1; child < n; i, child = child, 2*child+1 {
