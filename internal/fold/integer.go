@@ -29,16 +29,12 @@ func Binary(m *ir.Module, op ir.Op, x, y *ir.Value) *ir.Value {
 	}, x, y)
 }
 
-func isDivision(op ir.Op) bool {
-	return op == ir.OpUDiv || op == ir.OpSDiv || op == ir.OpURem || op == ir.OpSRem
-}
-
 func isShift(op ir.Op) bool { return op == ir.OpShl || op == ir.OpLShr || op == ir.OpAShr }
 
 // spoils reports whether a second operand leaves op without a result, whatever the first.
 func spoils(op ir.Op, y apint.Int) bool {
 	width := uint64(y.Width())
-	return isDivision(op) && y.IsZero() || isShift(op) && y.Limited(width) == width
+	return op.IsDivision() && y.IsZero() || isShift(op) && y.Limited(width) == width
 }
 
 // IntBinary returns x op y. It fails where that is poison or undefined.
@@ -80,7 +76,7 @@ func IntBinary(op ir.Op, x, y apint.Int) (apint.Int, bool) {
 func undefBinary(m *ir.Module, op ir.Op, x, y *ir.Value) *ir.Value {
 	t := x.Type()
 	switch {
-	case (isDivision(op) || isShift(op)) && isUndef(y):
+	case (op.IsDivision() || isShift(op)) && isUndef(y):
 		return m.Poison(t)
 	case op == ir.OpXor && x == y:
 		return m.Zero(t)
@@ -102,7 +98,7 @@ func symbolicBinary(m *ir.Module, op ir.Op, x, y *ir.Value) *ir.Value {
 	case y.IsZero() && (op == ir.OpMul || op == ir.OpAnd), y.IsAllOnes() && op == ir.OpOr:
 		return y
 	case y.IsZero(), y.IsAllOnes() && op == ir.OpAnd, y.IsOne() && (op == ir.OpMul || op == ir.OpUDiv || op == ir.OpSDiv),
-		x.IsZero() && (isDivision(op) || isShift(op)):
+		x.IsZero() && (op.IsDivision() || isShift(op)):
 		return x
 	case op == ir.OpSub && x.Operator() == ir.OpPtrToInt && y.Operator() == ir.OpPtrToInt:
 		if a, b := split(m, x.Operand(0)), split(m, y.Operand(0)); a.base == b.base && t.Width() <= a.offset.Width() {

@@ -47,10 +47,6 @@ const (
 	maxDepth      = 3 // of the calls that an estimate follows
 )
 
-func isDivision(op ir.Op) bool {
-	return op == ir.OpUDiv || op == ir.OpSDiv || op == ir.OpURem || op == ir.OpSRem
-}
-
 func isBlockMove(v *ir.Value) bool {
 	id := v.Intrinsic()
 	return id == intrinsic.Memcpy || id == intrinsic.Memmove || id == intrinsic.Memset
@@ -60,7 +56,7 @@ func timeOf(v *ir.Value) int {
 	switch op := v.Op(); {
 	case op.IsCall() && (v.Intrinsic() == intrinsic.None || isBlockMove(v)):
 		return callTime
-	case isDivision(op) && !v.Operand(1).IsConstant():
+	case op.IsDivision() && !v.Operand(1).IsConstant():
 		return divisionTime
 	case op == ir.OpPhi, op == ir.OpAlloca, op == ir.OpGEP, op.IsCast(), v.IsJump(), op.IsCall() && v.Type() == ir.Void:
 		return 0
@@ -155,7 +151,7 @@ func (e *estimator) gainAt(v *ir.Value) (gain, float64) {
 			return directCall, callTime + inlinedTime
 		}
 		return directCall, indirectTime
-	case isDivision(op) && e.isNew(v.Operand(1)):
+	case op.IsDivision() && e.isNew(v.Operand(1)):
 		return fixedDivisor, divisionTime - branchTime
 	case isBlockMove(v) && e.isSmall(v.Operand(2), smallCopy):
 		return fixedLength, callTime - branchTime

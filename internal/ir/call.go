@@ -161,3 +161,8 @@ func (m *Module) InlineAsm(t *Type, asm Asm) *Value {
 
 // Asm returns the assembly of an OpInlineAsm value.
 func (v *Value) Asm() Asm { return v.asAsm().asm }
+
+// IsTiedToReturn reports whether v is a call that a ret of its result must follow.
+func (v *Value) IsTiedToReturn() bool {
+	return v.IsMustTail() || v.Intrinsic() == intrinsic.ExperimentalDeoptimize
+}

@@ -155,3 +155,25 @@ func (op Op) IsPad() bool {
 func (op Op) IsCommutative() bool {
 	return op == OpAdd || op == OpFAdd || op == OpMul || op == OpFMul || op == OpAnd || op == OpOr || op == OpXor
 }
+
+// IsDivision reports whether op gives the quotient or the remainder of integers.
+func (op Op) IsDivision() bool { return op == OpUDiv || op == OpSDiv || op == OpURem || op == OpSRem }
+
+// IntFlags returns those of nuw, exact, inbounds and their kin that op takes.
+func (op Op) IntFlags() Flags {
+	switch op {
+	case OpAdd, OpSub, OpMul, OpShl, OpTrunc:
+		return NUW | NSW
+	case OpGEP:
+		return InBounds | NUSW | NUW
+	case OpUDiv, OpSDiv, OpLShr, OpAShr:
+		return Exact
+	case OpOr:
+		return Disjoint
+	case OpZExt, OpUIToFP:
+		return NNeg
+	case OpICmp:
+		return SameSign
+	}
+	return 0
+}

@@ -43,11 +43,13 @@ func (f *fault) locate(file, src string) *Error {
 	if offset == len(src) {
 		offset = len(strings.TrimRight(src, "\r\n"))
 	}
-	lineStart := strings.LastIndexByte(src[:offset], '\n') + 1
+	above := src[:offset]
+	lineStart := strings.LastIndexAny(above, "\r\n") + 1
+	line := 1 + strings.Count(above, "\n") + strings.Count(above, "\r") - strings.Count(above, "\r\n")
 	before := Printable(src[max(lineStart, offset-context):offset])
-	after := Printable(strings.TrimSuffix(src[offset:min(lineEnd(src, offset), offset+context)], "\r"))
+	after := Printable(src[offset:min(span(src, offset, lineChar), offset+context)])
 	return &Error{
-		File: file, Line: strings.Count(src[:offset], "\n") + 1, Column: offset - lineStart + 1, Message: f.message,
+		File: file, Line: line, Column: offset - lineStart + 1, Message: f.message,
 		Source: before + after + "\n" + strings.Repeat(" ", utf8.RuneCountInString(before)) + "^",
 	}
 }

@@ -51,6 +51,7 @@ const (
 	spaceChar
 	plainChar // LLVM prints it in a name without quotes
 	safeChar  // needs no escape in a string
+	lineChar  // does not end a comment
 )
 
 var charClass = func() (class [256]uint8) {
@@ -67,6 +68,11 @@ var charClass = func() (class [256]uint8) {
 	for c := ' '; c <= '~'; c++ {
 		if c != '"' && c != '\\' {
 			class[c] |= safeChar
+		}
+	}
+	for c := range class {
+		if c != '\n' && c != '\r' {
+			class[c] |= lineChar
 		}
 	}
 	return class
@@ -118,7 +124,7 @@ func (l *lexer) next() {
 		case ',', '=', '(', ')', '[', ']', '{', '}', '<', '>', '*', '|', ':', '^':
 			l.kind, l.pos = tokenKind(c), i+1
 		case ';':
-			i = lineEnd(s, i)
+			i = span(s, i, lineChar)
 			continue
 		case '/':
 			if n := strings.Index(s[min(i+2, len(s)):], "*/"); l.at(i+1) == '*' && n >= 0 {

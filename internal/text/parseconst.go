@@ -239,21 +239,8 @@ func (p *parser) expression(op ir.Op, start int) *ir.Value {
 
 // intFlags parses those of nuw, exact, inbounds and their kin that op takes.
 func (p *parser) intFlags(op ir.Op) (flags ir.Flags) {
-	var allowed ir.Flags
-	switch op {
-	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpTrunc:
-		allowed = ir.NUW | ir.NSW
-	case ir.OpGEP:
-		allowed = ir.InBounds | ir.NUSW | ir.NUW
-	case ir.OpUDiv, ir.OpSDiv, ir.OpLShr, ir.OpAShr:
-		allowed = ir.Exact
-	case ir.OpOr:
-		allowed = ir.Disjoint
-	case ir.OpZExt, ir.OpUIToFP:
-		allowed = ir.NNeg
-	case ir.OpICmp:
-		allowed = ir.SameSign
-	default:
+	allowed := op.IntFlags()
+	if allowed == 0 {
 		return 0
 	}
 	for {

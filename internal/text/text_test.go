@@ -65,6 +65,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := reprint(t, clean, 1)
 	for name, source := range map[string]string{
 		"CRLF":              strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":                strings.ReplaceAll(clean, "\n", "\r"),
 		"byte-order mark":   "\ufeff" + clean,
 		"tabs":              strings.ReplaceAll(clean, "\n  ", "\n\t"),
 		"no final newline":  strings.TrimRight(clean, "\n"),

@@ -148,7 +148,7 @@ func (c *checker) attr(a *ir.Attr, place ir.AttrPlace) {
 		if place == ir.OnParam && (a.Type == nil || !a.Type.IsSized() || c.m.Layout().AllocSize(a.Type) >= 1<<32) {
 			c.fail("%s needs a sized type of less than 4 GiB", a.Kind)
 		}
-	case ir.AttrAlign:
+	case ir.AttrAlign, ir.AttrAlignStack:
 		c.require(bits.OnesCount64(a.Int) == 1 && a.Int <= ir.MaxAlign, "an alignment must be a power of two, at most 4 GiB")
 	case ir.AttrNoFPClass:
 		c.require(a.Int != 0 && a.Int&^ir.AllFPClasses == 0, "nofpclass must name some floating-point classes")

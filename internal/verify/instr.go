@@ -104,24 +104,9 @@ func (c *checker) wrongType(v *ir.Value, i int, want *ir.Type) {
 
 // flags catches a flag that a pass carried over to an opcode without it.
 func (c *checker) flags(v *ir.Value) {
-	var allowed ir.Flags
-	switch v.Op() {
-	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpTrunc:
-		allowed = ir.NUW | ir.NSW
-	case ir.OpGEP:
-		allowed = ir.InBounds | ir.NUSW | ir.NUW
-	case ir.OpUDiv, ir.OpSDiv, ir.OpLShr, ir.OpAShr:
-		allowed = ir.Exact
-	case ir.OpOr:
-		allowed = ir.Disjoint
-	case ir.OpZExt, ir.OpUIToFP:
-		allowed = ir.NNeg
-	case ir.OpICmp:
-		allowed = ir.SameSign
-	default:
-		if v.TakesFastMath() {
-			allowed = ir.FastMath
-		}
+	allowed := v.Op().IntFlags()
+	if v.TakesFastMath() {
+		allowed = ir.FastMath
 	}
 	c.require(v.Flags()&ir.OptionalFlags&^allowed == 0, "the instruction has a flag that does not apply to it")
 }

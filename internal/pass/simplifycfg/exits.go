@@ -2,7 +2,6 @@ package simplifycfg
 
 import (
 	"github.com/specopt/specopt/internal/edit"
-	"github.com/specopt/specopt/internal/intrinsic"
 	"github.com/specopt/specopt/internal/ir"
 	"github.com/specopt/specopt/internal/remark"
 )
@@ -51,7 +50,7 @@ func isMovableExit(t *ir.Value) bool {
 	if above != nil && above.Op() == ir.OpBitCast && above.Prev() != nil && above.Prev().IsMustTail() {
 		return false
 	}
-	if above != nil && (above.IsMustTail() || above.Intrinsic() == intrinsic.ExperimentalDeoptimize) {
+	if above != nil && above.IsTiedToReturn() {
 		return false
 	}
 	return t.NumOperands() == 0 || t.Operand(0).Type().Kind() != ir.TokenKind

@@ -6,7 +6,6 @@ import (
 	"github.com/specopt/specopt/internal/analysis"
 	"github.com/specopt/specopt/internal/cost"
 	"github.com/specopt/specopt/internal/edit"
-	"github.com/specopt/specopt/internal/intrinsic"
 	"github.com/specopt/specopt/internal/ir"
 	"github.com/specopt/specopt/internal/remark"
 )
@@ -170,7 +169,7 @@ func (s *simplifier) mayHoist(r row, passed []obstacles) bool {
 				return s.refuse(&hoistCommon, r[0], v, reason)
 			}
 		}
-		if v.Intrinsic() == intrinsic.ExperimentalDeoptimize || v.IsMustTail() {
+		if v.IsTiedToReturn() {
 			return s.refuse(&hoistCommon, r[0], v, "the call must stay just before its return")
 		}
 		if !s.Target.WorthHoisting(v) {

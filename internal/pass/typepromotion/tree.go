@@ -1,7 +1,6 @@
 package typepromotion
 
 import (
-	"github.com/specopt/specopt/internal/intrinsic"
 	"github.com/specopt/specopt/internal/ir"
 	"github.com/specopt/specopt/internal/target"
 )
@@ -161,7 +160,7 @@ func (t *tree) classify(v *ir.Value) (role, string) {
 		if r = source | sink; !v.HasResultAttr(ir.AttrZExt) {
 			return 0, "the call does not return a zero-extended value"
 		}
-		if v.IsMustTail() || v.Intrinsic() == intrinsic.ExperimentalDeoptimize {
+		if v.IsTiedToReturn() {
 			return 0, "nothing may come between the call and its return"
 		}
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl:
