@@ -190,3 +190,20 @@ func TestProfileGuidesLayout(t *testing.T) {
 		}
 	}
 }
+
+func TestMispredictedSelectsAndConditionsArePinned(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"p.c": prelude + `
+__attribute__((noinline)) double pick(unsigned r, double a, double b) { return r & 1 ? a : b; }
+__attribute__((noinline)) void both(int a, int b) { if (a < 50 & b == 7) sink = 1; }
+int main(void) {
+  double sum = 0;
+  for (int i = 0; i < 100000; i++) sum += pick(rnd(), i, -0.5 * i), both(rnd() % 100, rnd() % 1000);
+  printf("%a %d\n", sum, sink);
+}`})
+	w.build(training, "clang-22 -O3 p.c")
+	want := w.run("./a.out")
+	said := w.build(Optimizer{Profile: w.profile(), Explain: true}, "clang-22 -O3 p.c")
+	if got := w.run("./a.out"); got != want || !strings.Contains(said, "in pick: if-convert kept this select") || !strings.Contains(said, "in both: if-convert kept this condition") {
+		t.Errorf("got %+v, want %+v, after:\n%s", got, want, said)
+	}
+}

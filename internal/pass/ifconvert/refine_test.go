@@ -53,8 +53,8 @@ func TestFlatteningAddsNoPoisonAndNoUndefinedBehaviour(t *testing.T) {
 		}
 	}
 	trials.RequireRules(t, map[string]string{
-		"pin-select":    "it needs a measured profile, and changes code only for floats and vectors, which the interpreter lacks",
-		"pin-condition": "it needs a measured profile, and only adds !unpredictable",
+		"pin-select":    "it needs a measured profile, so package cc runs it",
+		"pin-condition": "the same",
 	})
 	if seen["flattened this branch"] < 200 || seen["kept this branch"] < 10 {
 		t.Errorf("the functions are too tame: %v", seen)

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -155,9 +156,21 @@ func TestKeepsResults(t *testing.T) {
 			}
 		}
 	}
-	for _, rule := range []string{"replace-value", "make-unsigned", "add-flags", "drop-mask", "shorten-range-test", "remove-dead-code", "add-attributes"} {
+
+	// The rules that span functions take a whole program.
+	source := irtest.ReadFile(t, "testdata/program.ll")
+	result, decisions := irtest.Run(t, source, "-passes=ipsccp -force-specialization=true")
+	if got, want := irtest.Tool(t, result, "lli-22"), irtest.Tool(t, source, "lli-22"); got != want || want == "" {
+		t.Errorf("the program printed %q, and now prints %q", want, got)
+	}
+	for _, d := range decisions {
+		if d.Verdict == remark.Applied {
+			rules[d.Rule.Name]++
+		}
+	}
+	for _, rule := range slices.Concat(irtest.Rules(t, "."), irtest.Rules(t, "../../funcspec")) {
 		if rules[rule] == 0 {
-			t.Errorf("no function exercised %s", rule)
+			t.Errorf("nothing that was run reached %s", rule)
 		}
 	}
 }
