@@ -28,7 +28,7 @@ int count(const std::string &pattern, const std::wstring &wide, std::map<std::st
 		if err := os.WriteFile(input, []byte(irtest.Tool(b, raw, "opt-22", flag, "-passes=function(sroa),cgscc(inline)")), 0o666); err != nil {
 			b.Fatal(err)
 		}
-		for _, passes := range []string{"", "speculative-execution", "simplifycfg", "ipsccp"} {
+		for _, passes := range []string{"", "speculative-execution", "simplifycfg", "ipsccp", "ipsccp,function(speculative-execution,simplifycfg,typepromotion)"} {
 			b.Run(strings.TrimSuffix(format+"/"+passes, "/"), func(b *testing.B) {
 				var took [2]time.Duration
 				for b.Loop() {
