@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A plan is what clang's driver would do for a command line, as it prints it
@@ -19,16 +20,21 @@ type plan struct {
 // A job is one command of a plan: the program, then its arguments.
 type job []string
 
+// pattern compiles on first use, so that the other commands do not pay for it at start-up.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
 var (
-	clangVersion = regexp.MustCompile(`(?m)^.*clang version (\d+)\.`)
-	bannerLine   = regexp.MustCompile(`^(.*clang version \d|Target: |Thread model: |InstalledDir: |Build config: |` +
+	clangVersion = pattern(`(?m)^.*clang version (\d+)\.`)
+	bannerLine   = pattern(`^(.*clang version \d|Target: |Thread model: |InstalledDir: |Build config: |` +
 		`Configuration file: |(System|User) configuration file directory: )`)
 )
 
 // majorVersion returns the major version that clang's banner in text names,
 // or "" if there is no banner.
 func majorVersion(text string) string {
-	if m := clangVersion.FindStringSubmatch(text); m != nil {
+	if m := clangVersion().FindStringSubmatch(text); m != nil {
 		return m[1]
 	}
 	return ""
@@ -51,7 +57,7 @@ func parsePlan(text string) (plan, error) {
 		text = rest
 		switch {
 		case strings.TrimSpace(line) == "(in-process)":
-		case bannerLine.MatchString(line):
+		case bannerLine().MatchString(line):
 			banner.WriteString(line + "\n")
 		default:
 			messages.WriteString(line + "\n")

@@ -1,7 +1,6 @@
 package cc
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -16,7 +15,7 @@ type unit struct {
 	source   string // a path, or "-"
 }
 
-var optimizationLevel = regexp.MustCompile(`^-O(\d*|[szg]|fast)$`)
+var optimizationLevel = pattern(`^-O(\d*|[szg]|fast)$`)
 
 // compiles reports whether j is the compiler proper, generating code with the optimizer on.
 func (j job) compiles() bool {
@@ -24,7 +23,7 @@ func (j job) compiles() bool {
 		return false
 	}
 	for _, word := range slices.Backward(j) {
-		if optimizationLevel.MatchString(word) {
+		if optimizationLevel().MatchString(word) {
 			return word != "-O0"
 		}
 	}

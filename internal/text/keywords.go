@@ -80,7 +80,7 @@ func enumNames[T interface {
 	~uint8
 	fmt.Stringer
 }](first, last T) *names {
-	var list []name
+	list := make([]name, 0, int(last-first)+1)
 	for v := first; v <= last; v++ {
 		if v.String() != "" {
 			list = append(list, name{uint64(v), v.String()})
