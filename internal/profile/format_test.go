@@ -99,6 +99,9 @@ func TestLookup(t *testing.T) {
 		{"built from elsewhere", "../src/a.c", Function{"helper", true, 2, make([]Site, 2)}, Same, 20},
 		{"edited", "src/a.c", Function{"helper", true, 3, make([]Site, 2)}, Changed, 0},
 		{"namesake in a new file", "c.c", Function{"helper", true, 9, make([]Site, 2)}, Unknown, 0},
+		{"edited and moved", "c.c", Function{"inline", false, 9, make([]Site, 1)}, Changed, 0},
+		{"edited to have no sites", "src/a.c", Function{"inline", false, 9, nil}, Changed, 0},
+		{"namesake without sites", "c.c", Function{"inline", false, 9, nil}, Unknown, 0},
 	} {
 		counts, match := p.Lookup(c.source, c.f)
 		if match != c.match || (match == Same) != (counts != nil) || counts != nil && counts[0].Misses != c.misses {
