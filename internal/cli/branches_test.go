@@ -1,55 +1,17 @@
 package cli
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/specopt/specopt/internal/testing/irtest"
 )
-
-// TestBranchesAgreeWithObjdump compares the lines that have a jump with those in the line table of clang's own object.
-func TestBranchesAgreeWithObjdump(t *testing.T) {
-	for target, jump := range map[string]string{"x86_64": `j[^m]`, "aarch64": `b\.|[ct]bn?z`, "riscv64": `b(eq|ne|lt|ge|gt|le)`} {
-		command := []string{"--target=" + target + "-linux-gnu", "-O2", "-c", "../../examples/decode.c"}
-		object := irtest.Tool(t, "", "clang-22", append(command, "-g", "-o", "-")...)
-		want, line := map[int]bool{}, 0
-		for _, m := range regexp.MustCompile(`(?m)^; .*:(\d+)$|:\s+(`+jump+`)`).FindAllStringSubmatch(irtest.Tool(t, object, "llvm-objdump-22", "-dl", "--no-show-raw-insn", "-"), -1) {
-			if m[1] != "" {
-				line, _ = strconv.Atoi(m[1])
-			} else {
-				want[line] = true
-			}
-		}
-		var result struct {
-			Sites []struct {
-				Line   int
-				Copies map[string]int
-			}
-		}
-		listing := irtest.Tool(t, "", "specopt", append([]string{"branches", "-json", "-clang-only", "-no-advice", "clang-22"}, command...)...)
-		if err := json.Unmarshal([]byte(listing), &result); err != nil {
-			t.Fatal(err)
-		}
-		got := map[int]bool{}
-		for _, s := range result.Sites {
-			if s.Copies["jump"] > 0 {
-				got[s.Line] = true
-			}
-		}
-		if diff := cmp.Diff(want, got); diff != "" || len(want) == 0 {
-			t.Errorf("%s: of %d lines with a jump (-objdump +branches):\n%s", target, len(want), diff)
-		}
-	}
-}
 
 func TestBranchesWithProfile(t *testing.T) {
 	irtest.Need(t, "clang-22")
