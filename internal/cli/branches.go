@@ -168,7 +168,8 @@ func (b *branchLister) show(result *branches.Result) error {
 	} else if len(result.Sites) == 0 {
 		fmt.Fprintln(os.Stderr, "specopt: there is no such condition, and no such jump")
 	}
-	sources := report.NewSources(*b.folders...)
+	// The user has named these sources, so their folders are trusted as the current one is.
+	sources := report.NewSources(slices.Concat(*b.folders, result.Folders)...)
 	err := writeFile(b.output, func(w io.Writer) error {
 		switch {
 		case b.asJSON:

@@ -50,6 +50,8 @@ type Result struct {
 	Cycles float64
 	// Matched says whether the filter takes any code at all, be it without a condition.
 	Matched bool
+	// Folders are those of the sources that were compiled.
+	Folders []string
 }
 
 // Analyze compiles the commands' sources into a temporary folder, and finds what became of their conditions.
@@ -107,7 +109,7 @@ func analyzeCommand(ctx context.Context, command clang.Command, opts *Options, m
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", u.Source, err)
 		}
-		result.wasLTO = inspection.WasLTO
+		result.wasLTO, result.folder = inspection.WasLTO, filepath.Dir(session.Path(u, u.Source))
 		results = append(results, result)
 	}
 	return results, nil

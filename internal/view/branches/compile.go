@@ -30,6 +30,7 @@ type compilation struct {
 type unitResult struct {
 	sites           []*Site
 	matched, wasLTO bool
+	folder          string // of the source
 }
 
 func (c *compilation) steps() *split.Compilation {

@@ -39,6 +39,10 @@ func (m measurements) has(at Place) bool { return m[at.shortened()] != nil }
 // combine makes one list of the sites of all units.
 func combine(units []*unitResult, measured measurements, opts *Options) *Result {
 	result := &Result{}
+	for _, u := range units {
+		result.Folders = append(result.Folders, u.folder)
+	}
+	result.Folders = slices.Compact(slices.Sorted(slices.Values(result.Folders)))
 	sites := mergeUnits(units)
 	sites = append(sites, indirectSites(sites, measured)...)
 	if stale := addCounts(sites, measured); stale != "" {
