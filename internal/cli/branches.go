@@ -141,7 +141,7 @@ func (b *branchLister) prepare(command []string) (commands []clang.Command, err 
 		return nil, fmt.Errorf("-commands takes the place of a compile command, but there is also %q", command[0])
 	case b.commands != "":
 		return clang.ReadCommands(b.commands)
-	case len(command) == 0 || isSourceFile(command[0]):
+	case len(command) == 0 || clang.IsSource(command[0]):
 		return nil, errors.New("give a compile command or -commands, as in: specopt branches clang-22 -O2 -c app.c")
 	}
 	return []clang.Command{{Args: command}}, nil

@@ -16,10 +16,6 @@ import (
 	"github.com/specopt/specopt/internal/opt/pipeline"
 )
 
-func isSourceFile(name string) bool {
-	return slices.Contains([]string{".c", ".i", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".ii"}, filepath.Ext(name))
-}
-
 // cutCompileCommand parts the arguments of a subcommand that may end in a compile command:
 // a program, with a source among its arguments. Without one, command is nil.
 func cutCompileCommand(flags *flag.FlagSet, args []string) (own, command []string) {
@@ -30,7 +26,7 @@ func cutCompileCommand(flags *flag.FlagSet, args []string) (own, command []strin
 		}
 		i++
 	}
-	if i >= len(args) || !slices.ContainsFunc(clang.ExpandResponseFiles(args[i+1:]), func(arg string) bool { return isSourceFile(arg) || arg == "-x" }) {
+	if i >= len(args) || !slices.ContainsFunc(clang.ExpandResponseFiles(args[i+1:]), func(arg string) bool { return clang.IsSource(arg) || arg == "-x" }) {
 		return args, nil
 	}
 	if _, err := exec.LookPath(args[i]); err != nil && filepath.Ext(args[i]) != "" {

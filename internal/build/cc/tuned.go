@@ -16,7 +16,7 @@ import (
 // runTuned runs the command with the flags for clang that the tuning implies.
 func (r *launch) runTuned() (status int, err error) {
 	folder, args := r.Tuned, clang.ExpandResponseFiles(r.command)
-	if tuned.IsTuning() && slices.ContainsFunc(args[1:], tuned.IsSource) && !args.Has("-E") {
+	if tuned.IsTuning() && slices.ContainsFunc(args[1:], clang.IsSource) && !args.Has("-E") {
 		tuned.Report(tuned.Event{Tool: tuned.Clang, Optimized: args.HasOptimizationFlag()})
 	}
 	applies := !folder.AddsNothing()

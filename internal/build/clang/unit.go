@@ -16,6 +16,12 @@ type Unit struct {
 	Source   string // a path, or "-"
 }
 
+// IsSource reports whether an argument of the driver names a C or C++ source, going by its extension.
+func IsSource(arg string) bool {
+	extensions := []string{".c", ".i", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".ii", ".cppm"}
+	return !strings.HasPrefix(arg, "-") && slices.Contains(extensions, filepath.Ext(arg))
+}
+
 // AsUnit takes apart a job that ends in "-o OUTPUT -x LANGUAGE SOURCE", as the driver's compilations do.
 func AsUnit(j Job) (Unit, bool) {
 	n := len(j) - 5

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/specopt/specopt/internal/build/clang"
 )
 
 // copyProject copies the project to a new folder. It keeps the times of files, by
@@ -62,7 +64,9 @@ func has(dir, name string) bool {
 	return err == nil
 }
 
-var sourceExtensions = []string{".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".def", ".c", ".cc", ".cpp", ".cxx"}
+func isHeader(name string) bool {
+	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".def"}, filepath.Ext(name))
+}
 
 // copyGeneratedSources copies the headers and sources of a build folder, such as a config.h, which
 // a build by another tool may use. Its objects and stamps would keep a candidate from being built afresh.
@@ -73,7 +77,7 @@ func copyGeneratedSources(dir, to string) error {
 			return err
 		case entry.IsDir() && (entry.Name() == "CMakeFiles" || entry.Name() == "meson-private"):
 			return fs.SkipDir
-		case !entry.Type().IsRegular() || !slices.Contains(sourceExtensions, filepath.Ext(name)):
+		case !entry.Type().IsRegular() || !isHeader(name) && !clang.IsSource(name):
 			return nil
 		}
 		target := filepath.Join(to, name)

@@ -187,8 +187,3 @@ func (f *Folder) RustcFlags() []string {
 	}
 	return nil
 }
-
-// IsSource reports whether an argument of the compiler names a C or C++ source.
-func IsSource(arg string) bool {
-	return !strings.HasPrefix(arg, "-") && slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".cppm"}, filepath.Ext(arg))
-}
