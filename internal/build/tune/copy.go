@@ -20,7 +20,10 @@ func (w *workspace) copyProject(to string) error {
 		}
 		name, _ := filepath.Rel(w.project, path)
 		target := filepath.Join(to, name)
-		isLeftOut := name != "." && (path == w.root || path == w.output || isConfigured(path))
+		isLeftOut := name != "." && (path == w.root || path == w.output)
+		if name != "." && isConfigured(path) {
+			isLeftOut, w.lacksConfiguration = true, true
+		}
 		switch {
 		case entry.IsDir() && isLeftOut:
 			if keepsCompiler(path) && !slices.Contains(w.configured, name) {

@@ -119,7 +119,11 @@ func (t *tuner) baseline() (*candidate, error) {
 	}
 	yours := t.add(tuned.Choice{})
 	if err := t.build(yours); err != nil {
-		return nil, explain(err, "the build failed in a copy of the project. A copy has no configured build folders, so -build must also configure")
+		message := "the build failed in a copy of the project"
+		if t.lacksConfiguration {
+			message += ". A copy has no configured build folders, so -build must also configure"
+		}
+		return nil, explain(err, message)
 	}
 	if err := t.learnFromBuild(yours); err != nil {
 		return nil, err

@@ -22,6 +22,8 @@ type workspace struct {
 	mounted string // where the copy that is now at stage() belongs
 	// configured holds the names of the project's build folders of CMake and Meson.
 	configured []string
+	// lacksConfiguration says whether the copies leave out any configured folder or file.
+	lacksConfiguration bool
 }
 
 func newWorkspace(output string) (*workspace, error) {
