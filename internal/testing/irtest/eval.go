@@ -28,9 +28,10 @@ type Trace struct {
 	// Calls is a digest of the calls of declared functions, with their arguments.
 	Calls uint64
 
-	values  []Int // by ID; for an alloca, its content
-	thrown  Int   // the exception under way
-	stopped bool  // by a call that neither returns nor throws
+	values   []Int       // by ID; for an alloca, its content
+	pointees []*ir.Value // of the selects and phis of pointers
+	thrown   Int         // the exception under way
+	stopped  bool        // by a call that neither returns nor throws
 }
 
 // Refines reports whether t may stand for a run that was defined and came to an end.
@@ -64,7 +65,7 @@ func (t *Trace) Of(v *ir.Value) Int {
 // Undef, and memory that was never written, count as poison.
 func Eval(f *ir.Function, args ...Int) *Trace {
 	maxBlocks := 1000 + f.NumBlockIDs()
-	t := &Trace{values: make([]Int, f.NumValueIDs())}
+	t := &Trace{values: make([]Int, f.NumValueIDs()), pointees: make([]*ir.Value, f.NumValueIDs())}
 	copy(t.values, args)
 	var from *ir.Block
 	for b, steps := f.Entry(), 0; b != nil; steps++ {
@@ -73,12 +74,15 @@ func Eval(f *ir.Function, args ...Int) *Trace {
 			break
 		}
 		var entering []Int
+		var pointees []*ir.Value
 		for phi := range b.Phis() {
-			entering = append(entering, t.Of(phi.IncomingFor(from)))
+			x := phi.IncomingFor(from)
+			entering, pointees = append(entering, t.Of(x)), append(pointees, t.pointee(x))
 		}
 		for v := range b.Instrs() {
 			if v.Op() == ir.OpPhi {
 				t.values[v.ID()], entering = entering[0], entering[1:]
+				t.pointees[v.ID()], pointees = pointees[0], pointees[1:]
 			} else if v != b.Last() {
 				t.values[v.ID()] = t.compute(v)
 				if t.Threw || t.stopped {
@@ -147,7 +151,12 @@ func (t *Trace) compute(v *ir.Value) Int {
 	case v.Op() == ir.OpLoad && v.Address().Op() == ir.OpGEP:
 		return t.lookUp(v.Address())
 	case v.Op() == ir.OpSelect && v.Type().IsPointer():
-		return t.Of(v.Cond()) // The method object follows it.
+		cond := t.Of(v.Cond())
+		t.pointees[v.ID()] = nil
+		if !cond.Poison {
+			t.pointees[v.ID()] = t.pointee(v.Operand(2 - int(cond.Uint64())))
+		}
+		return cond
 	case v.Op() == ir.OpLoad:
 		return t.values[t.object(v).ID()]
 	case v.Op() == ir.OpStore:
@@ -185,14 +194,21 @@ func (t *Trace) compute(v *ir.Value) Int {
 	}
 }
 
-// object returns the alloca that a load or a store reaches, perhaps through selects. Any other
+// pointee returns the alloca that a pointer leads to, perhaps through selects and phis, or else nil.
+func (t *Trace) pointee(p *ir.Value) *ir.Value {
+	switch p.Op() {
+	case ir.OpAlloca:
+		return p
+	case ir.OpSelect, ir.OpPhi:
+		return t.pointees[p.ID()]
+	}
+	return nil
+}
+
+// object returns the alloca that a load or a store reaches. Any other
 // address, such as null, is undefined behaviour, and the access itself stands in for its object.
 func (t *Trace) object(access *ir.Value) *ir.Value {
-	p := access.Address()
-	for p.Op() == ir.OpSelect && !t.Of(p).Poison {
-		p = p.Operand(2 - int(t.Of(p).Uint64()))
-	}
-	if p.Op() == ir.OpAlloca {
+	if p := t.pointee(access.Address()); p != nil {
 		return p
 	}
 	t.Undefined = true
