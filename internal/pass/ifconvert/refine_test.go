@@ -92,8 +92,12 @@ func withRarePaths(r *rand.Rand) string {
 			x = value("call i4 @llvm.%s.i4.i4(i4 %s, i4 %%y)", irtest.Pick(r, "ucmp", "scmp"), x)
 			otherwise = irtest.Pick(r, otherwise, "never")
 		}
-		emit("switch i4 %s, label %%%s [i4 -1, label %%%s i4 0, label %%%s i4 1, label %%%s], !unpredictable !0",
-			x, otherwise, labels[0], irtest.Pick(r, labels...), irtest.Pick(r, labels[2:]...))
+		rareCases, weights := "", ""
+		if r.IntN(2) == 0 {
+			rareCases, weights = fmt.Sprintf("i4 2, label %%%s i4 5, label %%%[1]s", labels[3]), ", !prof !2"
+		}
+		emit("switch i4 %s, label %%%s [i4 -1, label %%%s i4 0, label %%%s i4 1, label %%%s %s], !unpredictable !0%s",
+			x, otherwise, labels[0], irtest.Pick(r, labels[1], irtest.Pick(r, labels...)), irtest.Pick(r, labels[2:]...), rareCases, weights)
 		for _, label := range labels[:3] {
 			emit("%s:", label)
 			arm()
@@ -166,7 +170,8 @@ func withRarePaths(r *rand.Rand) string {
 		declare i4 @refill(i4) nounwind
 		declare i32 @personality(...)
 		!0 = !{}
-		!1 = !{!"branch_weights", i32 1, i32 999}`)
+		!1 = !{!"branch_weights", i32 1, i32 999}
+		!2 = !{!"branch_weights", i32 1, i32 40, i32 45, i32 12, i32 1, i32 1}`)
 	return out.String()
 }
 
