@@ -29,7 +29,7 @@ func TestAdviceHoldsInTheSource(t *testing.T) {
 	}
 	var all []advised
 	for _, c := range commandsToCheck(t, "../../../examples/search.c", "x86_64") {
-		sites := sitesByLine(t, c, "-clang-only")
+		sites := sitesByLine(t, c)
 		for _, at := range slices.SortedFunc(maps.Keys(sites), compareLines) {
 			jumps := slices.DeleteFunc(sites[at], func(s site) bool { return s.Copies["jump"] == 0 })
 			if len(jumps) == 1 && len(jumps[0].Advice) > 0 {
@@ -48,7 +48,7 @@ func TestAdviceHoldsInTheSource(t *testing.T) {
 			continue
 		}
 		followed++
-		if disassemble(t, edited, nil)[a.at].jump {
+		if disassemble(t, edited)[a.at].jump {
 			t.Errorf("%v: the jump stays after %q", a.at, a.Advice[0])
 		}
 	}

@@ -106,7 +106,7 @@ func (c claim) hasReasonForJumps() bool {
 func TestBranchesAgreeWithObjdump(t *testing.T) {
 	var claims []claim
 	for _, c := range commandsToCheck(t, "../../../examples/decode.c", "x86_64", "aarch64", "riscv64") {
-		plain, optimized, sites := disassemble(t, c, nil, "-O0"), disassemble(t, c, nil), sitesByLine(t, c, "-no-advice")
+		plain, optimized, sites := disassemble(t, c, "-O0"), disassemble(t, c), sitesByLine(t, c, "-no-advice")
 		for _, at := range slices.SortedFunc(maps.Keys(plain), compareLines) {
 			if code, hasCode := optimized[at]; plain[at].jump {
 				claims = append(claims, claim{at, sites[at], code, hasCode})

@@ -55,10 +55,10 @@ var (
 )
 
 // disassemble compiles a command through the launcher with more flags, and reads the object with llvm-objdump.
-func disassemble(t *testing.T, c clang.Command, launcherFlags []string, flags ...string) listing {
+func disassemble(t *testing.T, c clang.Command, flags ...string) listing {
 	t.Helper()
 	object := filepath.Join(t.TempDir(), "object.o")
-	outputOf(t, c.Dir, slices.Concat([]string{"specopt", "cc"}, launcherFlags, c.Args, flags, []string{"-gline-tables-only", "-o", object})...)
+	outputOf(t, c.Dir, slices.Concat([]string{"specopt", "cc"}, c.Args, flags, []string{"-gline-tables-only", "-o", object})...)
 	text := irtest.Tool(t, "", "llvm-objdump-22", "-dl", "--no-show-raw-insn", object)
 	kinds, lines := mnemonicsOf(formatLine.FindString(text)), listing{}
 	var at sourceLine
