@@ -58,18 +58,23 @@ func (b *bench) dataEnv(d dataSet) []string {
 }
 
 // makeInputs writes the files that the real programs read. They come from the Go installation, which every reader has.
-func (b *bench) makeInputs() error {
+// The script more, which may be empty, then runs in the folder of each data set.
+func (b *bench) makeInputs(more string) error {
 	goroot, err := b.command("", "go env GOROOT").Output()
 	if err != nil {
 		return fmt.Errorf("go env GOROOT: %w", err)
 	}
 	for _, d := range []dataSet{trainingData(), timingData()} {
-		err := makeOnce(filepath.Join(b.work, d.name), func(partial string) error {
+		folder := filepath.Join(b.work, d.name)
+		err := makeOnce(folder, func(partial string) error {
 			if err := d.write(partial, strings.TrimSpace(string(goroot))); err != nil {
 				return err
 			}
 			return b.shell(partial, "bzip2 -c text text text >packed")
 		})
+		if err == nil && more != "" {
+			err = b.shell(folder, more)
+		}
 		if err != nil {
 			return err
 		}

@@ -16,10 +16,10 @@ import (
 	"syscall"
 )
 
-const usage = `usage: go run ./bench kernels|apps|rust [FLAG...] BUILD...
+const usage = `usage: go run ./bench kernels|apps|others|rust [FLAG...] BUILD...
        go run ./bench opt [FLAG...] FILE...
 
-kernels, apps and rust compare builds of a suite of programs with a baseline.
+kernels, apps, others and rust compare builds of a suite of programs with a baseline.
 opt compares specopt's time and memory with opt's, on files of LLVM IR.
 `
 
@@ -50,7 +50,7 @@ func run(ctx context.Context, args []string, out, progress io.Writer) error {
 	flags := o.flags(progress)
 	if len(args) == 0 || suites()[args[0]] == nil && args[0] != "opt" {
 		flags.Usage()
-		return errors.New("name kernels, apps, rust or opt first")
+		return errors.New("name kernels, apps, others, rust or opt first")
 	}
 	if err := flags.Parse(args[1:]); err != nil {
 		return err

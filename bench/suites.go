@@ -13,7 +13,7 @@ import (
 	"strings"
 )
 
-//go:embed kernels apps rust/Cargo.* rust/driver rust/kernels
+//go:embed kernels apps others rust/Cargo.* rust/driver rust/kernels
 var sources embed.FS
 
 // A program is built once in each way, and trained on all of its workloads.
@@ -42,7 +42,10 @@ type workload struct {
 type suite func(b *bench, root string) ([]program, error)
 
 func suites() map[string]suite {
-	return map[string]suite{"kernels": (*bench).kernels, "apps": (*bench).apps, "rust": (*bench).rust}
+	packages := func(group string) suite {
+		return func(b *bench, root string) ([]program, error) { return b.packages(root, group) }
+	}
+	return map[string]suite{"kernels": (*bench).kernels, "apps": packages("apps"), "others": packages("others"), "rust": (*bench).rust}
 }
 
 // kernels has a program for each row, since random and predictable data each need their own profile.
@@ -59,9 +62,10 @@ func (b *bench) kernels(root string) ([]program, error) {
 	return programs, err
 }
 
-// apps has a program for each of Debian's packages. A package's first row says how to build it.
-func (b *bench) apps(root string) ([]program, error) {
-	scripts := filepath.Join(root, "apps")
+// packages has a program for each of Debian's packages in a group's table. A package's
+// first row says how to build it, and how to make any inputs that only it needs.
+func (b *bench) packages(root, group string) ([]program, error) {
+	scripts := filepath.Join(root, group)
 	rows, err := readTable(scripts)
 	var programs []program
 	for _, row := range rows {
@@ -75,13 +79,13 @@ func (b *bench) apps(root string) ([]program, error) {
 			i = len(programs)
 			folder := filepath.Join(b.work, "src", name)
 			programs = append(programs, program{name: name, folder: folder, compile: "-fuse-ld=lld " + row["compile"], fetch: func() error {
-				if err := b.makeInputs(); err != nil {
+				if err := b.makeInputs(row["inputs"]); err != nil {
 					return err
 				}
 				return b.fetchPackage(name, row["prepare"], folder)
 			}})
 		}
-		w := workload{group: "apps", name: row["name"], folder: scripts, args: row["run"], status: status}
+		w := workload{group: group, name: row["name"], folder: scripts, args: row["run"], status: status}
 		programs[i].workloads = append(programs[i].workloads, w)
 	}
 	return programs, err
