@@ -86,10 +86,12 @@ func withHint(t *testing.T, c clang.Command, at sourceLine, s site) (edited clan
 			}
 		})
 	}
-	for s := range found {
-		write(text[:s.start], []byte("__builtin_unpredictable(!!("), text[s.start:s.end], []byte("))"), text[s.end:])
+	if len(found) != 1 {
+		return edited, false
 	}
-	return edited, len(found) == 1
+	only := slices.Collect(maps.Keys(found))[0]
+	write(text[:only.start], []byte("__builtin_unpredictable(!!("), text[only.start:only.end], []byte("))"), text[only.end:])
+	return edited, true
 }
 
 // A span is a range of bytes.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"flag"
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"path/filepath"
@@ -101,12 +100,36 @@ func (c claim) hasReasonForJumps() bool {
 	return !slices.ContainsFunc(c.sites, func(s site) bool { return s.Copies["jump"] > 0 && s.Reasons[0].Stage == "not known" })
 }
 
+// expectSameJumps allows no error on any line, also on one that has no jump at -O0. The example is held to that.
+func expectSameJumps(t *testing.T, c clang.Command, object listing, sites map[sourceLine][]site) {
+	t.Helper()
+	var want, got []sourceLine
+	for at, code := range object {
+		if code.jump {
+			want = append(want, at)
+		}
+	}
+	for at := range sites {
+		if (claim{sites: sites[at]}).has("jump") {
+			got = append(got, at)
+		}
+	}
+	slices.SortFunc(want, compareLines)
+	slices.SortFunc(got, compareLines)
+	if !slices.Equal(got, want) || len(want) == 0 {
+		t.Errorf("%v: branches has jumps at %v, and llvm-objdump at %v", c.Args, got, want)
+	}
+}
+
 // TestBranchesAgreeWithObjdump takes the lines with a condition from clang and not from specopt: they
 // are those with a conditional jump at -O0. It compares their outcomes with the optimized object.
 func TestBranchesAgreeWithObjdump(t *testing.T) {
 	var claims []claim
 	for _, c := range commandsToCheck(t, "../../../examples/decode.c", "x86_64", "aarch64", "riscv64") {
 		plain, optimized, sites := disassemble(t, c, "-O0"), disassemble(t, c), sitesByLine(t, c, "-no-advice")
+		if *database == "" {
+			expectSameJumps(t, c, optimized, sites)
+		}
 		for _, at := range slices.SortedFunc(maps.Keys(plain), compareLines) {
 			if code, hasCode := optimized[at]; plain[at].jump {
 				claims = append(claims, claim{at, sites[at], code, hasCode})
@@ -128,8 +151,8 @@ func TestBranchesAgreeWithObjdump(t *testing.T) {
 			}
 		}
 	}
-	figures := fmt.Sprintf("%d of %d lines are right, and %d of %d with a jump have a reason", right, len(claims), explained, jumps)
-	if t.Log(figures); jumps == 0 || 100*right < 98*len(claims) || 100*explained < 90*jumps {
+	t.Logf("%d of %d lines are right, and %d of %d with a jump have a reason", right, len(claims), explained, jumps)
+	if jumps == 0 || 100*right < 98*len(claims) || 100*explained < 90*jumps {
 		t.Error("98% must be right, and 90% of the jumps need a reason")
 	}
 }
